@@ -1,0 +1,95 @@
+//! The choice of back end, made once for each operation.
+
+use core::fmt;
+
+/// The instruction set that a key's operations run on. All back ends give the same bytes.
+///
+/// A value exists only for a back end that can run here. Keys use [`Backend::best`] unless they
+/// are made with a `_with` constructor.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(transparent)]
+pub struct Backend(u32);
+
+impl Backend {
+    const SCALAR: Self = Self(0);
+    const VECTOR: Self = Self(1);
+
+    /// The fastest back end that this processor can run.
+    pub fn best() -> Self {
+        if Self::VECTOR.lanes() > 1 { Self::VECTOR } else { Self::SCALAR }
+    }
+
+    /// Every back end that can run here, fastest first. A wasm build holds just one.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let best = Self::best();
+        let fallback = (Self::SCALAR.name() != best.name()).then_some(Self::SCALAR);
+        core::iter::once(best).chain(fallback)
+    }
+
+    /// The back end called `name`, if it can run here.
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::available().find(|backend| backend.name() == name)
+    }
+
+    /// `"avx2"`, `"neon"`, `"simd128"`, `"relaxed-simd"` or `"scalar"`.
+    pub fn name(self) -> &'static str {
+        dispatch!(self, lanes => lanes_name(lanes))
+    }
+
+    pub(crate) fn lanes(self) -> usize {
+        dispatch!(self, lanes => lane_count(lanes))
+    }
+
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    pub(crate) fn vector(self) -> Option<crate::simd::Vector> {
+        crate::simd::Vector::detect().filter(|_| self == Self::VECTOR)
+    }
+}
+
+fn lane_count<L: crate::simd::Lanes>(_: L) -> usize {
+    L::COUNT
+}
+
+fn lanes_name<L: crate::simd::Lanes>(_: L) -> &'static str {
+    L::NAME
+}
+
+impl Default for Backend {
+    fn default() -> Self {
+        Self::best()
+    }
+}
+
+impl fmt::Debug for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// Evaluates `$body` with `$lanes` bound to the lanes of `$backend`.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+macro_rules! dispatch {
+    ($backend:expr, $lanes:ident => $body:expr) => {
+        match $backend.vector() {
+            Some($lanes) => $body,
+            None => {
+                let $lanes = $crate::simd::Scalar;
+                $body
+            }
+        }
+    };
+}
+
+/// Evaluates `$body` with `$lanes` bound to the only lanes that this build has.
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+macro_rules! dispatch {
+    ($backend:expr, $lanes:ident => $body:expr) => {{
+        let _: $crate::Backend = $backend;
+        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+        let $lanes = $crate::simd::Vector::detect().expect("this build requires SIMD128");
+        #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+        let $lanes = $crate::simd::Scalar;
+        $body
+    }};
+}
+pub(crate) use dispatch;

@@ -1,0 +1,69 @@
+//! The Poseidon hashes: `KeyState`, μ and `Challenge`.
+
+use crate::encode::bytes_to_field;
+use crate::kernel::layout::Layout;
+use crate::params::{C_TILDE_LEN, MU_LEN, RATE, WIDTH};
+use crate::poly::Vector;
+use crate::poseidon::{Sponge, State, absorb};
+use crate::simd::{Lanes, MAX_LANES};
+
+/// The challenge hash c̃, as elements of `0..q`.
+pub type CTilde = [i32; C_TILDE_LEN];
+
+/// Message bytes in one Poseidon block.
+const BLOCK_BYTES: usize = 2 * RATE;
+
+// μ fills a block exactly, so `w1` starts a new one.
+const _: () = assert!(MU_LEN == RATE);
+
+/// `KeyState`.
+pub fn key_state<L: Lanes>(l: L, tr: &[u8; 32]) -> State {
+    let mut input = [0; 17];
+    bytes_to_field(tr, &mut input[1..]);
+    absorb(l, &[0; WIDTH], &input)
+}
+
+/// Computes μ from a message that arrives in pieces.
+#[derive(Clone)]
+pub struct MuSponge {
+    state: State,
+    /// Whole blocks share one inversion, so several are gathered before they are absorbed.
+    pending: [u8; 16 * BLOCK_BYTES],
+    len: usize,
+}
+
+impl MuSponge {
+    pub fn new(key_state: &State) -> Self {
+        Self { state: *key_state, pending: [0; _], len: 0 }
+    }
+
+    pub fn update<L: Lanes>(&mut self, l: L, mut bytes: &[u8]) {
+        while !bytes.is_empty() {
+            let (now, later) = bytes.split_at(bytes.len().min(self.pending.len() - self.len));
+            self.pending[self.len..][..now.len()].copy_from_slice(now);
+            (self.len, bytes) = (self.len + now.len(), later);
+            if self.len == self.pending.len() {
+                (self.state, self.len) = (self.with_pending(l), 0);
+            }
+        }
+    }
+
+    pub fn finish<L: Lanes>(&self, l: L) -> [i32; MU_LEN] {
+        *self.with_pending(l).first_chunk().unwrap()
+    }
+
+    #[inline(never)]
+    fn with_pending<L: Lanes>(&self, l: L) -> State {
+        absorb(l, &self.state, bytes_to_field(&self.pending[..self.len], &mut [0; 16 * RATE]))
+    }
+}
+
+/// Finishes `Challenge(μ, w1)` in sponges that have absorbed their μ.
+#[inline(never)]
+pub fn challenge<L: Lanes, Y: Layout<L>>(
+    sponge: &mut Sponge<L, Y>,
+    w1: &[Vector; MAX_LANES],
+) -> [CTilde; MAX_LANES] {
+    sponge.absorb(w1.each_ref().map(|w1| &w1[..]));
+    sponge.read(C_TILDE_LEN).map(|state| *state.first_chunk().unwrap())
+}

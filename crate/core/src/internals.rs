@@ -1,0 +1,243 @@
+//! Each building block on a chosen back end, for this repository's tests and benchmarks.
+//!
+//! Vectors are interleaved: coefficient `n` of polynomial `i` is at `4n + i`. Functions that take
+//! `batch` run one state across the lanes, or `lanes(backend)` states side by side; they take one
+//! input for each state, and return one output for each.
+
+use crate::backend::{Backend, dispatch};
+use crate::hash::{self, CTilde};
+use crate::kernel::layout::{Batch, Layout, SLOTS, Single};
+use crate::kernel::sparse::Challenge;
+use crate::kernel::{invert, mds, ntt, reduce};
+use crate::params::{C_TILDE_LEN, MU_LEN, N, WIDTH};
+use crate::poly::{Matrix, ZERO};
+use crate::poseidon::Sponge;
+use crate::simd::{Lanes, vectorized};
+use crate::xof::Streams;
+use crate::{Error, Mu, Signature, SigningKey, ball, rounding, sample, scheme};
+
+pub use crate::encode::{FIELD, MASK, Packing, SMALL, bytes_to_field};
+pub use crate::kernel::mds::SUM_BOUND;
+pub use crate::kernel::reduce::{REDUCED, REDUCIBLE};
+pub use crate::poly::Vector;
+pub use crate::poseidon::{State, constants::ROUND_CONSTANTS};
+pub use crate::rounding::decompose;
+pub use crate::secret::WIPED_STACK;
+pub use crate::simd::MAX_LANES;
+
+/// One item for each lane. Those past the number of states are ignored.
+pub type PerLane<T> = [T; MAX_LANES];
+
+/// Calls a function that is generic over lanes and layout.
+macro_rules! in_layout {
+    ($backend:expr, $batch:expr, $function:ident($($argument:expr),*)) => {
+        dispatch!($backend, l => if $batch {
+            $function::<_, Batch>(l, $($argument),*)
+        } else {
+            $function::<_, Single>(l, $($argument),*)
+        })
+    };
+}
+
+pub fn lanes(backend: Backend) -> usize {
+    backend.lanes()
+}
+
+/// Applies `f` to `values`, whose length is a multiple of 4.
+#[inline(always)]
+fn map<L: Lanes>(l: L, values: &mut [f64], f: impl Fn(L::Floats) -> L::Floats) {
+    vectorized!(
+        l,
+        for x in values.chunks_exact_mut(L::COUNT) {
+            l.store(f(l.load(x)), x);
+        }
+    )
+}
+
+pub fn reduce(backend: Backend, values: &mut [f64]) {
+    dispatch!(backend, l => map(l, values, #[inline(always)] |x| reduce::reduce(l, x)));
+}
+
+pub fn inverse(backend: Backend, values: &mut [f64]) {
+    dispatch!(backend, l => map(l, values, #[inline(always)] |x| invert::inverse(l, x)));
+}
+
+pub fn high(backend: Backend, w: &Vector, out: &mut Vector) {
+    dispatch!(backend, l => rounding::high(l, w, out));
+}
+
+/// The unreduced product of the 36 × 36 matrix with reduced slots.
+pub fn mds(backend: Backend, batch: bool, inputs: &PerLane<[f64; SLOTS]>) -> PerLane<[f64; SLOTS]> {
+    fn run<L: Lanes, Y: Layout<L>>(l: L, inputs: &PerLane<[f64; SLOTS]>) -> PerLane<[f64; SLOTS]> {
+        let (mut slots, mut outputs) = ([l.splat(0.0); SLOTS], *inputs);
+        for vector in 0..Y::VECTORS {
+            slots[vector] = l.floats(|lane| {
+                let (state, slot) = Y::locate(vector, lane);
+                inputs[state][slot]
+            });
+        }
+        mds::multiply::<L, Y>(l, &mut slots, &mut mds::Points::new(l));
+        for vector in 0..Y::VECTORS {
+            for lane in 0..L::COUNT {
+                let (state, slot) = Y::locate(vector, lane);
+                outputs[state][slot] = l.float(slots[vector], lane);
+            }
+        }
+        outputs
+    }
+    in_layout!(backend, batch, run(inputs))
+}
+
+/// The states after the rounds in `range`.
+pub fn rounds(
+    backend: Backend,
+    batch: bool,
+    states: &PerLane<State>,
+    range: core::ops::Range<usize>,
+) -> PerLane<State> {
+    fn run<L: Lanes, Y: Layout<L>>(
+        l: L,
+        states: &PerLane<State>,
+        range: core::ops::Range<usize>,
+    ) -> PerLane<State> {
+        let mut sponge = Sponge::<L, Y>::new(l);
+        sponge.add(states.each_ref().map(|state| &state[..]));
+        sponge.rounds(&ROUND_CONSTANTS[range]);
+        sponge.read(WIDTH)
+    }
+    in_layout!(backend, batch, run(states, range))
+}
+
+pub fn absorb(
+    backend: Backend,
+    batch: bool,
+    states: &PerLane<State>,
+    inputs: PerLane<&[i32]>,
+) -> PerLane<State> {
+    fn run<L: Lanes, Y: Layout<L>>(
+        l: L,
+        states: &PerLane<State>,
+        inputs: PerLane<&[i32]>,
+    ) -> PerLane<State> {
+        let mut sponge = Sponge::<L, Y>::new(l);
+        sponge.add(states.each_ref().map(|state| &state[..]));
+        sponge.absorb(inputs);
+        sponge.read(WIDTH)
+    }
+    in_layout!(backend, batch, run(states, inputs))
+}
+
+pub fn challenge(
+    backend: Backend,
+    batch: bool,
+    mus: &PerLane<[i32; MU_LEN]>,
+    w1: &PerLane<Vector>,
+) -> PerLane<[i32; C_TILDE_LEN]> {
+    fn run<L: Lanes, Y: Layout<L>>(
+        l: L,
+        mus: &PerLane<[i32; MU_LEN]>,
+        w1: &PerLane<Vector>,
+    ) -> PerLane<CTilde> {
+        let mut sponge = Sponge::<L, Y>::new(l);
+        sponge.absorb(mus.each_ref().map(|mu| &mu[..]));
+        hash::challenge(&mut sponge, w1)
+    }
+    in_layout!(backend, batch, run(mus, w1))
+}
+
+pub fn sample_in_ball(
+    backend: Backend,
+    batch: bool,
+    c_tildes: &PerLane<[i32; C_TILDE_LEN]>,
+) -> PerLane<Option<[i8; N]>> {
+    use ball::sample_in_ball;
+    in_layout!(backend, batch, sample_in_ball(c_tildes))
+}
+
+pub fn key_state(backend: Backend, tr: &[u8; 32]) -> State {
+    dispatch!(backend, l => hash::key_state(l, tr))
+}
+
+pub fn mu(backend: Backend, tr: &[u8; 32], message: &[u8]) -> [i32; MU_LEN] {
+    let mut sponge = hash::MuSponge::new(&key_state(backend, tr));
+    dispatch!(backend, l => {
+        sponge.update(l, message);
+        sponge.finish(l)
+    })
+}
+
+/// Takes `|f| ≤ q`, and leaves the result unreduced.
+pub fn ntt(backend: Backend, f: &mut ntt::Interleaved<f64>) {
+    dispatch!(backend, l => ntt::forward(l, f));
+}
+
+/// Takes and returns reduced values.
+pub fn inverse_ntt(backend: Backend, f: &mut ntt::Interleaved<f64>) {
+    dispatch!(backend, l => ntt::backward(l, f));
+}
+
+/// `A·v`, for `Â` by columns.
+pub fn matrix_times(backend: Backend, columns: &[Vector; 4], v: &Vector) -> Vector {
+    let mut out = ZERO;
+    dispatch!(backend, l => Matrix(*columns).times(l, v, None, &mut out));
+    out
+}
+
+/// `c·v`, unreduced.
+pub fn challenge_times(backend: Backend, c: &[i8; N], v: &Vector) -> Vector {
+    let mut out = ZERO;
+    dispatch!(backend, l => Challenge::new(c).times(l, v, &mut out));
+    out
+}
+
+/// `Â`, by columns.
+pub fn expand_a(backend: Backend, rho: &[u8; 32]) -> [Vector; 4] {
+    let mut a = Matrix([ZERO; _]);
+    dispatch!(backend, l => sample::expand_a(l, rho, &mut a));
+    a.0
+}
+
+pub fn expand_s(backend: Backend, sigma: &[u8; 64]) -> [Vector; 2] {
+    [0, 4].map(|first| {
+        let mut s = ZERO;
+        dispatch!(backend, l => sample::expand_s(l, sigma, first, &mut s));
+        s
+    })
+}
+
+pub fn expand_mask(backend: Backend, rho_prime: &[u8; 64], kappa: u16) -> Vector {
+    let mut y = ZERO;
+    dispatch!(backend, l => sample::expand_mask(l, rho_prime, kappa, &mut y));
+    y
+}
+
+/// Block number `block`, from 0, of `SHAKE(seed ‖ le16(first + lane))`. It has `rate` bytes.
+pub fn shake_block(
+    backend: Backend,
+    rate: usize,
+    seed: &[u8],
+    first: u16,
+    block: usize,
+) -> PerLane<[u8; 168]> {
+    let mut out = [[0; _]; _];
+    dispatch!(backend, l => {
+        let mut streams = Streams::new(l, rate, seed, first, 1);
+        (0..=block).for_each(|_| streams.advance());
+        for (lane, out) in out[..backend.lanes()].iter_mut().enumerate() {
+            streams.copy_block(lane, &mut out[..rate]);
+        }
+    });
+    out
+}
+
+/// Signs with a given ρ', from a κ that is a multiple of 16.
+pub fn sign_from(
+    key: &SigningKey,
+    mu: &Mu,
+    rho_prime: &[u8; 64],
+    kappa: u16,
+) -> Result<Signature, Error> {
+    let (verifying, kappas) = (key.verifying_key(), kappa..=*scheme::sign::KAPPAS.end());
+    let parts = (&verifying.public, &key.secret);
+    dispatch!(verifying.backend, l => scheme::sign::sign(l, parts, mu, rho_prime, kappas))
+}

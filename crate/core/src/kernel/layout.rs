@@ -1,0 +1,48 @@
+//! The two ways that Poseidon states lie in lanes.
+
+use crate::params::WIDTH;
+use crate::simd::Lanes;
+
+/// A state with one spare slot, which makes 36 = 2·2·3·3.
+pub const SLOTS: usize = WIDTH + 1;
+
+/// Room for the vectors of any layout. A layout uses the first [`Layout::VECTORS`].
+pub type Slots<L> = [<L as Lanes>::Floats; SLOTS];
+
+/// How the slots of one or more states are dealt to lanes.
+pub trait Layout<L: Lanes> {
+    /// Consecutive slots of one state in each vector.
+    const SPAN: usize;
+    /// States held at once.
+    const STATES: usize;
+    /// Vectors in use.
+    const VECTORS: usize = SLOTS >> Self::SPAN.ilog2();
+
+    /// The first `SPAN` values, for every state.
+    #[inline(always)]
+    fn load(l: L, from: &[f64]) -> L::Floats {
+        if Self::SPAN == 1 { l.splat(from[0]) } else { l.load(from) }
+    }
+
+    /// The state and the slot in a lane of a vector.
+    #[inline(always)]
+    fn locate(vector: usize, lane: usize) -> (usize, usize) {
+        if Self::SPAN == 1 { (lane, vector) } else { (0, vector * Self::SPAN + lane) }
+    }
+}
+
+/// One state across all lanes: the quickest way to a single result.
+pub struct Single;
+
+/// One state in each lane: the least work for each state.
+pub struct Batch;
+
+impl<L: Lanes> Layout<L> for Single {
+    const SPAN: usize = L::COUNT;
+    const STATES: usize = 1;
+}
+
+impl<L: Lanes> Layout<L> for Batch {
+    const SPAN: usize = 1;
+    const STATES: usize = L::COUNT;
+}

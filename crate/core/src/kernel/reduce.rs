@@ -1,0 +1,53 @@
+//! Reduction modulo q in floating point.
+//!
+//! An `f64` holds every integer up to 2⁵³, so sums and products that stay below it are exact. For
+//! such an `x`, the product `x·(1/q)` is below 2³¹ and rounded twice, so it is within 2⁻²¹ of `x/q`.
+//! Its nearest integer `t` thus leaves `|x − t·q| ≤ q/2 + q·2⁻²¹ < q/2 + 4`, and `t·q` is exact too.
+
+use crate::field::canonical;
+use crate::params::Q;
+use crate::simd::{Lanes, ROUNDER};
+
+/// The largest magnitude that [`reduce`] returns. It is below q, so only 0 stands for zero.
+pub const REDUCED: i64 = (Q as i64 >> 1) + 4;
+/// The largest magnitude that [`reduce`] takes.
+pub const REDUCIBLE: i64 = (1 << 53) - Q as i64;
+
+/// In debug builds, panics unless every lane is an integer of magnitude at most `bound`.
+#[inline(always)]
+pub fn debug_assert_bound<L: Lanes>(l: L, x: L::Floats, bound: i64) {
+    if cfg!(debug_assertions) {
+        for lane in 0..L::COUNT {
+            assert_bound(l.float(x, lane), bound);
+        }
+    }
+}
+
+#[inline(never)]
+fn assert_bound(x: f64, bound: i64) {
+    let integer = x as i64;
+    assert!(integer as f64 == x && integer.abs() <= bound, "{x} breaks the bound {bound}");
+}
+
+/// `|x| ≤ REDUCIBLE` in, `|result| ≤ REDUCED` out.
+#[inline(always)]
+pub fn reduce<L: Lanes>(l: L, x: L::Floats) -> L::Floats {
+    const Q_INVERSE: f64 = 1.0 / Q as f64;
+    debug_assert_bound(l, x, REDUCIBLE);
+    let quotient = l.round_product(x, l.splat(Q_INVERSE));
+    let result = l.mul_add(quotient, l.splat(-f64::from(Q)), x);
+    debug_assert_bound(l, result, REDUCED);
+    result
+}
+
+/// `|a·b| ≤ REDUCIBLE` in, `|result| ≤ REDUCED` out.
+#[inline(always)]
+pub fn multiply<L: Lanes>(l: L, a: L::Floats, b: L::Floats) -> L::Floats {
+    reduce(l, a * b)
+}
+
+/// A reduced value as an element of `0..q`. A cast would saturate, which takes comparisons.
+#[inline(always)]
+pub fn to_element(x: f64) -> i32 {
+    canonical((x + ROUNDER).to_bits() as i32)
+}

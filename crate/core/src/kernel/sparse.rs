@@ -1,0 +1,50 @@
+//! Multiplication by the challenge, whose τ non-zero coefficients are ±1.
+//!
+//! `±Xᵖ·f` is a window into the list `−f ‖ f ‖ −f`, so `c·f` is a sum of τ windows. That costs less
+//! than the transforms would. The windows depend on `c` alone, which is public.
+
+use crate::params::{N, RANK, TAU};
+use crate::simd::{Lanes, vectorized};
+
+/// Words summed at a time: as many as stay in registers.
+const TILE: usize = 32;
+
+/// The challenge polynomial `c`, as the start of each term's window.
+#[derive(Clone, Copy)]
+pub struct Challenge([u16; TAU]);
+
+impl Challenge {
+    /// `c` must have exactly τ non-zero coefficients, each ±1.
+    pub fn new(c: &[i8; N]) -> Self {
+        let mut starts = [0; TAU];
+        let terms = c.iter().enumerate().filter(|(_, sign)| **sign != 0);
+        for (start, (position, &sign)) in starts.iter_mut().zip(terms) {
+            *start = (if sign > 0 { N } else { 2 * N } - position) as u16;
+        }
+        Self(starts)
+    }
+
+    /// Sets `out` to `c·f` in wrapping arithmetic, where `f` is 1 or 4 interleaved polynomials.
+    #[inline(never)]
+    pub fn times<L: Lanes>(&self, l: L, f: &[i32], out: &mut [i32]) {
+        vectorized!(l, {
+            let mut windows = [0i32; 3 * RANK * N];
+            let (before, rest) = windows.split_at_mut(f.len());
+            let (middle, after) = rest.split_at_mut(f.len());
+            for (((before, middle), after), x) in before.iter_mut().zip(middle).zip(after).zip(f) {
+                (*before, *middle, *after) = (x.wrapping_neg(), *x, x.wrapping_neg());
+            }
+            let stride = f.len() >> N.ilog2();
+            for (tile, out) in out.as_chunks_mut::<TILE>().0.iter_mut().enumerate() {
+                let mut sum = [0i32; TILE];
+                for start in self.0 {
+                    let window = &windows[usize::from(start) * stride + tile * TILE..][..TILE];
+                    for (sum, x) in sum.iter_mut().zip(window) {
+                        *sum = sum.wrapping_add(*x);
+                    }
+                }
+                *out = sum;
+            }
+        })
+    }
+}

@@ -1,0 +1,38 @@
+//! Handling of secrets: what is declared public, and what is wiped.
+
+/// Bytes of stack that [`wipe_stack_after`] clears. A test measures that no operation goes deeper.
+pub const WIPED_STACK: usize = (if cfg!(target_arch = "x86_64") { 104 } else { 80 }) << 10;
+
+/// Runs `operation`, then clears the stack that it used.
+///
+/// Wiping named temporaries would miss spilled registers and moved values; this misses neither.
+#[inline(always)]
+pub fn wipe_stack_after<R>(operation: impl FnOnce() -> R) -> R {
+    #[inline(never)]
+    fn below<R>(operation: impl FnOnce() -> R) -> R {
+        operation()
+    }
+    let result = below(operation);
+    zeroize::zeroize_stack::<WIPED_STACK>();
+    result
+}
+
+/// Declares a value that was computed from secrets to be public. Each call gives its reason.
+#[inline(always)]
+pub fn declassify<T: Copy>(mut value: T) -> T {
+    declassify_in_place(&mut value);
+    value
+}
+
+/// [`declassify`] for a large value.
+#[inline(always)]
+pub fn declassify_in_place<T: Copy>(_value: &mut T) {
+    #[cfg(feature = "declassify-hook")]
+    if let Some(hook) = DECLASSIFY_HOOK.get() {
+        hook(core::ptr::from_mut(_value).cast(), size_of::<T>());
+    }
+}
+
+/// Called with the address and the size of each value that is declared public.
+#[cfg(feature = "declassify-hook")]
+pub static DECLASSIFY_HOOK: std::sync::OnceLock<fn(*mut u8, usize)> = std::sync::OnceLock::new();

@@ -1,0 +1,103 @@
+//! Lanes: the one place that names an instruction set. The kernels are written over [`Lanes`].
+
+use core::ops::{Add, BitXor, Mul, Sub};
+
+#[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+mod scalar;
+#[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+pub use scalar::Scalar;
+
+#[cfg(any(
+    target_arch = "x86_64",
+    target_arch = "aarch64",
+    all(target_arch = "wasm32", target_feature = "simd128")
+))]
+mod vector;
+#[cfg(any(
+    target_arch = "x86_64",
+    target_arch = "aarch64",
+    all(target_arch = "wasm32", target_feature = "simd128")
+))]
+pub use vector::Vector;
+
+#[cfg(target_arch = "aarch64")]
+mod sha3;
+
+/// The most lanes of any back end on this target, to size arrays that hold one item a lane.
+pub const MAX_LANES: usize = if cfg!(target_arch = "x86_64") { 4 } else { 2 };
+
+/// Adding this to a value below 2⁵¹ rounds it to an integer, held in the low bits of the sum.
+pub const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
+
+/// Proof that an instruction set is present, and its operations on 64-bit lanes.
+///
+/// No operation branches on, or indexes by, the value in a lane, except [`Lanes::keep_below`].
+pub trait Lanes: Copy {
+    /// The name that users know this back end by.
+    const NAME: &'static str;
+    /// How many lanes: 1, 2 or 4.
+    const COUNT: usize;
+    /// `f64` lanes. The kernels keep exact integers in them.
+    type Floats: Copy
+        + Add<Output = Self::Floats>
+        + Sub<Output = Self::Floats>
+        + Mul<Output = Self::Floats>;
+    /// `u64` lanes.
+    type Words: Copy + BitXor<Output = Self::Words>;
+
+    /// Runs `f` with the instruction set enabled. See [`vectorized`].
+    fn enable<R>(self, f: impl FnOnce() -> R) -> R;
+
+    /// `x` in every lane.
+    fn splat(self, x: f64) -> Self::Floats;
+    /// `f(lane)` in each lane.
+    fn floats(self, f: impl FnMut(usize) -> f64) -> Self::Floats;
+    /// The first `COUNT` values.
+    fn load(self, from: &[f64]) -> Self::Floats;
+    /// Writes the first `COUNT` values.
+    fn store(self, x: Self::Floats, to: &mut [f64]);
+    /// The value in one lane.
+    fn float(self, x: Self::Floats, lane: usize) -> f64;
+    /// Lane `i` takes the value of lane `i ^ pattern`.
+    fn exchange(self, x: Self::Floats, pattern: usize) -> Self::Floats;
+    /// `a·b + c`. The kernels keep it exact, so fused and unfused agree.
+    fn mul_add(self, a: Self::Floats, b: Self::Floats, c: Self::Floats) -> Self::Floats;
+    /// An integer nearest to `a·b`, which is below 2⁵¹; the product may be rounded first.
+    fn round_product(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
+    /// The integer `x`, or 1 in place of +0.
+    fn one_for_zero(self, x: Self::Floats) -> Self::Floats;
+    /// `x`, or 0 where the integer `witness` is 0.
+    fn zero_with(self, x: Self::Floats, witness: Self::Floats) -> Self::Floats;
+
+    /// `f(lane)` in each lane.
+    fn words(self, f: impl FnMut(usize) -> u64) -> Self::Words;
+    /// The value in one lane.
+    fn word(self, x: Self::Words, lane: usize) -> u64;
+    /// `!a & b`.
+    fn not_and(self, a: Self::Words, b: Self::Words) -> Self::Words;
+    /// Rotates each lane left by `bits`, in `0..64`.
+    fn rotate(self, x: Self::Words, bits: u32) -> Self::Words;
+    /// Runs Keccak-f on the processor's own SHA-3 instructions, or returns `false`.
+    #[inline(always)]
+    fn keccak_in_hardware(self, _state: &mut [Self::Words; 25]) -> bool {
+        false
+    }
+
+    /// Reads four 3-byte values, masks them with `mask`, moves those below `limit` to the front of
+    /// `out` and counts them. Indexes by the values, so it is for public data.
+    fn keep_below(self, bytes: &[u8; 16], mask: i32, limit: i32, out: &mut [i32; 4]) -> usize;
+}
+
+/// Compiles a function's body for the instruction set of `$lanes`.
+///
+/// AVX2 is enabled per function, so each function that touches lanes is either wrapped in this or
+/// `#[inline(always)]`. Plain loops inside the body are vectorised with the same instructions.
+macro_rules! vectorized {
+    ($lanes:expr, $body:expr) => {
+        $lanes.enable(
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+pub(crate) use vectorized;
