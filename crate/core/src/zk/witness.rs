@@ -22,9 +22,7 @@ pub type Polynomial = [u32; N];
 ///
 /// With no reduction by the ring's modulus,
 /// `Σ a[i][j]·z[j] − c·t[i] = qw[i]·(X²⁵⁶ + 1) + w[i]`.
-// The bindings read this as one list of values, in this order.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[repr(C)]
 pub struct Witness {
     /// The matrix `A`, by rows, in the coefficient domain.
     pub a: [[Polynomial; RANK]; RANK],

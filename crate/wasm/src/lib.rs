@@ -1,0 +1,51 @@
+//! The engine as a wasm module. Only numbers cross the boundary, so it needs no glue and no heap.
+
+#![cfg(target_arch = "wasm32")]
+#![no_std]
+
+use core::alloc::{GlobalAlloc, Layout};
+use core::mem::MaybeUninit;
+
+use wasm_bindgen::prelude::wasm_bindgen;
+use zkdilithium::Backend;
+use zkdilithium_engine::{Engine, Workspace};
+
+static mut ENGINE: Engine = Engine::NEW;
+static mut WORKSPACE: MaybeUninit<Workspace> = MaybeUninit::zeroed();
+
+/// The address of the workspace.
+#[wasm_bindgen]
+pub fn workspace() -> usize {
+    (&raw mut WORKSPACE).expose_provenance()
+}
+
+/// Runs an operation.
+#[wasm_bindgen]
+pub fn run(op: u32, argument: usize) -> i32 {
+    let (engine, workspace) = (&raw mut ENGINE, (&raw mut WORKSPACE).cast::<Workspace>());
+    // SAFETY: there is one thread and the module imports nothing, so calls never overlap. Any
+    // bytes are a valid `Workspace`.
+    let (engine, workspace) = unsafe { (&mut *engine, &mut *workspace) };
+    engine.run(workspace, Backend::best(), op, argument)
+}
+
+/// A bare trap, which leaves all formatting code and source paths out of the module.
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo) -> ! {
+    core::arch::wasm32::unreachable()
+}
+
+/// wasm-bindgen links `alloc`, which needs an allocator even though nothing calls it.
+struct NoHeap;
+
+#[global_allocator]
+static ALLOCATOR: NoHeap = NoHeap;
+
+// SAFETY: an allocator may always fail.
+unsafe impl GlobalAlloc for NoHeap {
+    unsafe fn alloc(&self, _: Layout) -> *mut u8 {
+        core::ptr::null_mut()
+    }
+
+    unsafe fn dealloc(&self, _: *mut u8, _: Layout) {}
+}
