@@ -1,0 +1,32 @@
+/** What went wrong. Later releases may add codes. */
+export type ErrorCode =
+  /** A key of the right length is malformed. */
+  | 'INVALID_KEY'
+  /** A μ of the right length holds a value outside the field. */
+  | 'INVALID_MU'
+  /** A signature had to verify, and does not. */
+  | 'INVALID_SIGNATURE'
+  /** The key's `destroy()` has been called. */
+  | 'KEY_DESTROYED'
+  /** WebAssembly is missing or forbidden. */
+  | 'WASM_UNAVAILABLE'
+  /** There is no native addon for this platform. */
+  | 'NATIVE_UNAVAILABLE'
+  /** The back end that was asked for cannot run here. */
+  | 'BACKEND_UNAVAILABLE'
+  /** There is no `crypto.getRandomValues`. */
+  | 'RANDOM_UNAVAILABLE'
+  /** The core failed, through no fault of the input. The next call starts afresh. */
+  | 'INTERNAL';
+
+/** An error that is not a wrong type (`TypeError`) or a wrong length (`RangeError`). */
+export class ZkDilithiumError extends Error {
+  override readonly name = 'ZkDilithiumError';
+  /** What went wrong, for programs. The message is for people, and may change. */
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: { cause?: unknown }) {
+    super(message, options);
+    this.code = code;
+  }
+}

@@ -1,0 +1,138 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+
+import type { ZkDilithiumError } from './errors.js';
+
+/** Input bytes. A string is never accepted: encode it with `TextEncoder` first. */
+export type Bytes = Uint8Array | ArrayBuffer;
+
+/** A `Uint8Array` that owns its whole buffer: `Uint8Array<ArrayBuffer>` from TypeScript 5.7 on. */
+export type OwnedBytes = ReturnType<typeof Uint8Array.of>;
+
+/** An instruction set that the operations can run on. All give the same bytes. */
+export type BackendName = 'simd128' | 'relaxed-simd' | 'scalar' | 'neon' | 'avx2';
+
+/** The length of each encoding, in bytes. */
+export interface Lengths {
+  readonly seed: 32;
+  readonly publicKey: 3104;
+  readonly secretKey: 3936;
+  readonly signature: 2340;
+}
+
+/** An encoded key pair. */
+export interface KeyPair {
+  publicKey: OwnedBytes;
+  secretKey: OwnedBytes;
+}
+
+/** Options for signing. An unknown option is a `TypeError`. */
+export interface SignOptions {
+  /**
+   * Hedges the signature: `true` draws 32 fresh bytes, or pass 32 of your own. Without it, one key
+   * and message always give one signature.
+   */
+  extraEntropy?: boolean | Bytes | undefined;
+}
+
+/** One entry for {@link VerifyingKey.verifyBatch}. */
+export interface BatchItem {
+  signature: Bytes;
+  message: Bytes;
+}
+
+/** A public key, checked and expanded once. It needs no clean-up. */
+export interface VerifyingKey {
+  /** Whether `signature` is valid for `message`. Any bytes as `signature` give a boolean. */
+  verify(signature: Bytes, message: Bytes): boolean;
+  /**
+   * Whether `signature` is valid for the 72-byte `mu`.
+   * @throws {@link ZkDilithiumError} `INVALID_MU` if `mu` holds a value outside the field.
+   */
+  verifyMu(signature: Bytes, mu: Bytes): boolean;
+  /** One verdict for each item. Faster than a loop, because signatures share vector lanes. */
+  verifyBatch(items: readonly BatchItem[]): boolean[];
+  /** The 72-byte hash of this key and `message` that a signature really signs. */
+  mu(message: Bytes): OwnedBytes;
+  /** The 3104-byte public key. */
+  toBytes(): OwnedBytes;
+}
+
+/** A secret key, checked and expanded once. Printing or serialising it shows no secret. */
+export interface SigningKey {
+  /** The public key. It stays usable after {@link SigningKey.destroy}. */
+  readonly verifyingKey: VerifyingKey;
+  /** The 2340-byte signature of `message`, which may have up to 64 MiB. */
+  sign(message: Bytes, options?: SignOptions): OwnedBytes;
+  /**
+   * Signs a 72-byte `mu` without seeing the message. Whoever chooses `mu` can get a signature on
+   * any message, so use such a key for one purpose only.
+   * @throws {@link ZkDilithiumError} `INVALID_MU` if `mu` holds a value outside the field.
+   */
+  signMu(mu: Bytes, options?: SignOptions): OwnedBytes;
+  /** The 3936-byte secret key. */
+  toBytes(): OwnedBytes;
+  /** Wipes the secret. Signing or exporting afterwards throws `KEY_DESTROYED`. */
+  destroy(): void;
+  /** The same as {@link SigningKey.destroy}, for `using`. */
+  [Symbol.dispose](): void;
+}
+
+/** Makes {@link VerifyingKey} objects. `instanceof` holds for the keys of every back end. */
+export interface VerifyingKeyClass {
+  /**
+   * Imports a 3104-byte public key.
+   * @throws {@link ZkDilithiumError} `INVALID_KEY` if it is malformed.
+   */
+  fromBytes(publicKey: Bytes): VerifyingKey;
+  [Symbol.hasInstance](value: unknown): value is VerifyingKey;
+}
+
+/** Makes {@link SigningKey} objects. `instanceof` holds for the keys of every back end. */
+export interface SigningKeyClass {
+  /** A new key, from `crypto.getRandomValues`. */
+  generate(): SigningKey;
+  /** The key of a 32-byte seed, which must be secret and uniformly random. */
+  fromSeed(seed: Bytes): SigningKey;
+  /**
+   * Imports a 3936-byte secret key.
+   * @throws {@link ZkDilithiumError} `INVALID_KEY` if it is malformed or its parts do not match.
+   */
+  fromBytes(secretKey: Bytes): SigningKey;
+  [Symbol.hasInstance](value: unknown): value is SigningKey;
+}
+
+/** The whole API, bound to one back end. Each member is also an export of the package. */
+export interface Api {
+  /** Makes a key pair from a 32-byte seed, or from `crypto.getRandomValues`. */
+  readonly keygen: (seed?: Bytes) => KeyPair;
+  /**
+   * The 2340-byte signature of `message`, which may have up to 64 MiB.
+   * @throws {@link ZkDilithiumError} `INVALID_KEY` if `secretKey` is malformed.
+   */
+  readonly sign: (message: Bytes, secretKey: Bytes, options?: SignOptions) => OwnedBytes;
+  /**
+   * Whether `signature` is valid for `message`. Any bytes as `signature` give a boolean.
+   * @throws {@link ZkDilithiumError} `INVALID_KEY` if `publicKey` is malformed.
+   */
+  readonly verify: (signature: Bytes, message: Bytes, publicKey: Bytes) => boolean;
+  /**
+   * The public key of a secret key.
+   * @throws {@link ZkDilithiumError} `INVALID_KEY` if `secretKey` is malformed.
+   */
+  readonly getPublicKey: (secretKey: Bytes) => OwnedBytes;
+  /** The length of each encoding, in bytes. */
+  readonly lengths: Lengths;
+  /** The back end in use. */
+  readonly backend: () => BackendName;
+  /**
+   * The same API, bound to another back end of this entry.
+   * @throws {@link ZkDilithiumError} `BACKEND_UNAVAILABLE` if it cannot run here.
+   */
+  readonly withBackend: (name: BackendName) => Api;
+  /** Prepared secret keys. */
+  readonly SigningKey: SigningKeyClass;
+  /** Prepared public keys. */
+  readonly VerifyingKey: VerifyingKeyClass;
+  /** The error for a malformed key or μ, and for a platform that cannot run the package. */
+  readonly ZkDilithiumError: typeof ZkDilithiumError;
+}

@@ -1,0 +1,51 @@
+// Behind every npm script: installs the development dependencies and builds the package if either
+// is out of date, then runs the TypeScript file named. It is JavaScript because it starts with
+// nothing but Node.
+
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+
+/**
+ * @param {string} command
+ * @param {string[]} args
+ * @param {import('node:child_process').SpawnSyncOptions} options
+ */
+function run(command, args, options) {
+  const { status, error } = spawnSync(command, args, options);
+  if (error) console.error(`${command}: ${error.message}`);
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+/**
+ * @param {string} folder
+ * @returns {{ version?: string, devDependencies?: Record<string, string> }}
+ */
+function manifest(folder) {
+  const path = `${folder}/package.json`;
+  return existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')) : {};
+}
+
+/** @returns {boolean} */
+function isBuilt() {
+  const stamp = 'dist/cjs/package.json';
+  if (!existsSync(stamp)) return false;
+  const sources = readdirSync('js', { recursive: true }).map((name) => `js/${name}`);
+  const builtAt = statSync(stamp).mtimeMs;
+  return [...sources, 'scripts/build.ts'].every((path) => statSync(path).mtimeMs <= builtAt);
+}
+
+/** Set-up writes to stderr, so that stdout holds only what was asked for. */
+const setUp = { stdio: [0, 2, 2] };
+
+const wanted = Object.entries(manifest('.').devDependencies ?? {});
+if (wanted.some(([name, version]) => manifest(`node_modules/${name}`).version !== version)) {
+  const flags = ['--ignore-scripts', '--include=dev', '--no-dry-run', '--no-audit', '--no-fund'];
+  run('npm', ['ci', ...flags], { ...setUp, shell: process.platform === 'win32' });
+}
+if (!isBuilt()) run(process.execPath, ['--import=tsx', 'scripts/build.ts'], setUp);
+if (process.argv.length > 2) {
+  run(process.execPath, ['--import=tsx', ...process.argv.slice(2)], { stdio: 'inherit' });
+}
