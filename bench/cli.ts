@@ -1,0 +1,72 @@
+/** `npm run bench`: every back end, ML-DSA-44 and a peer, interleaved in Node. */
+
+import { parseArgs } from 'node:util';
+import type { Api } from 'zkdilithium';
+import * as wasm from 'zkdilithium';
+import { command, listOption, machine, positiveOption, print } from './command.js';
+import { measure } from './harness/measure.js';
+import { standardRatios } from './harness/ratios.js';
+import { backendsOf, NOBLE, nobleSubject, zkDilithiumSubject } from './harness/subjects.js';
+import { measurementText } from './harness/text.js';
+import { OPERATIONS, rowsOf } from './harness/workload.js';
+import { PEER, startPeer } from './peer.js';
+
+const USAGE = `npm run bench -- [options]
+
+  --subjects LIST    such as simd128,scalar,native-avx2,noble (default: all that run here)
+  --operations LIST  of keygen, sign, verify (default: all)
+  --seconds N        about how long to run (default: 30)
+  --passes N         the fewest passes over the inputs (default: 3)
+  --peer COMMAND     adds an outside program, as docs/benchmarking.md describes
+  --json             prints JSON`;
+
+/** Every back end that runs here, and a note if the addon does not. */
+async function findBackends(): Promise<{ backends: Map<string, Api>; notes: string[] }> {
+  const backends = new Map<string, Api>(backendsOf(wasm));
+  try {
+    const native = await import('zkdilithium/native');
+    for (const [name, api] of backendsOf(native)) backends.set(`native-${name}`, api);
+    return { backends, notes: [] };
+  } catch (error) {
+    if ((error as { code?: string }).code !== 'NATIVE_UNAVAILABLE') throw error;
+    return { backends, notes: ["The native addon is not built: 'npm run build:native' adds it."] };
+  }
+}
+
+await command(USAGE, async () => {
+  const { values } = parseArgs({
+    options: {
+      subjects: { type: 'string' },
+      operations: { type: 'string' },
+      seconds: { type: 'string', default: '30' },
+      passes: { type: 'string', default: '3' },
+      peer: { type: 'string' },
+      json: { type: 'boolean', default: false },
+    },
+  });
+  const schedule = {
+    seconds: positiveOption('seconds', values.seconds),
+    leastPasses: positiveOption('passes', values.passes),
+  };
+  const operations = listOption('operations', values.operations, OPERATIONS);
+  const { backends, notes } = await findBackends();
+  const known = [...backends.keys(), NOBLE, ...(values.peer === undefined ? [] : [PEER])];
+  const names = listOption('subjects', values.subjects, known).filter((name) => name !== PEER);
+  const subjects = names.map((name) => {
+    const api = backends.get(name);
+    return api ? zkDilithiumSubject(name, api) : nobleSubject();
+  });
+
+  const peer = values.peer === undefined ? undefined : await startPeer(values.peer);
+  if (peer) subjects.push(peer);
+  console.error(`Timing ${subjects.map(({ name }) => name).join(', ')}…`);
+  const measurement = await measure(subjects, rowsOf(operations), schedule).finally(peer?.close);
+
+  const ratios = standardRatios(measurement.results, peer ? PEER : NOBLE);
+  const where = { runtime: `Node ${process.versions.node}`, machine: machine() };
+  print(values.json, { ...where, notes, ...measurement, ratios }, [
+    `${where.runtime}, ${where.machine}`,
+    measurementText(measurement, ratios),
+    ...notes,
+  ]);
+});

@@ -1,0 +1,69 @@
+/** The benchmark. Nothing in this folder uses an API of Node, so that browsers run it too. */
+
+import { Cell } from './cell.js';
+import { clockTick, interleave, type Schedule } from './interleave.js';
+import { Outputs } from './outputs.js';
+import { quantile } from './statistics.js';
+import type { Subject } from './task.js';
+import { INPUTS, ROWS, type Row } from './workload.js';
+
+export interface Result {
+  subject: string;
+  row: Row;
+  meanMs: number;
+  spread: number;
+  perSecond: number;
+  /** Signing only: its time differs by message. */
+  messages?: { p50Ms: number; p99Ms: number; eachMs: number[] };
+}
+
+export interface Measurement {
+  statistic: string;
+  inputs: number;
+  passes: number;
+  tickMs: number;
+  subjects: { name: string; scheme: string; checksum: string }[];
+  results: Result[];
+}
+
+const STATISTIC = 'mean over all inputs, with each batch at its best pass';
+
+/** Times those of `rows` that each subject has. Throws if an output is wrong. */
+export async function measure(
+  subjects: readonly Subject[],
+  rows: readonly Row[],
+  schedule: Schedule,
+): Promise<Measurement> {
+  const outputs = new Outputs();
+  const entries = rows.flatMap((row) =>
+    subjects.flatMap((subject) => {
+      const task = subject.tasks[row];
+      if (!task) return [];
+      const cell = new Cell(task, (lap, index) => outputs.check(subject, row, index, lap.checksum));
+      return [{ subject: subject.name, row, cell }];
+    }),
+  );
+  const tickMs = clockTick();
+  const cells = entries.map(({ cell }) => cell);
+  const passes = await interleave(cells, tickMs, schedule);
+
+  const results = entries.map(({ subject, row, cell }): Result => {
+    const { meanMs, spread, callsMs } = cell.timing(tickMs);
+    const result = { subject, row, meanMs, spread, perSecond: 1000 / meanMs };
+    if (ROWS[row] !== 'sign') return result;
+    const [p50Ms, p99Ms] = [quantile(callsMs, 0.5), quantile(callsMs, 0.99)];
+    return { ...result, messages: { p50Ms, p99Ms, eachMs: callsMs } };
+  });
+  return {
+    statistic: STATISTIC,
+    inputs: INPUTS,
+    passes,
+    tickMs,
+    subjects: subjects.map(({ name, scheme }) => ({
+      name,
+      scheme,
+      checksum: outputs.checksumOf(name),
+    })),
+    results,
+  };
+}
