@@ -6,6 +6,14 @@ export type ErrorCode =
   | 'INVALID_MU'
   /** A signature had to verify, and does not. */
   | 'INVALID_SIGNATURE'
+  /** A Privacy Pass challenge is malformed, or is for another origin. */
+  | 'INVALID_CHALLENGE'
+  /** A Privacy Pass token request has the wrong type, an unknown key or a bad commitment. */
+  | 'INVALID_TOKEN_REQUEST'
+  /** An `Authorization` value holds no well-formed Privacy Pass token. */
+  | 'INVALID_HEADER'
+  /** A Privacy Pass issuer cannot be reached, refuses, or gives an unusable answer. */
+  | 'ISSUANCE_FAILED'
   /** The key's `destroy()` has been called. */
   | 'KEY_DESTROYED'
   /** WebAssembly is missing or forbidden. */

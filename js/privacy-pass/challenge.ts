@@ -1,0 +1,82 @@
+/** The `TokenChallenge` structure of RFC 9577, 2.1.1. */
+
+import { bytesOf } from '../arguments.js';
+import { ZkDilithiumError } from '../errors.js';
+import type { Bytes, OwnedBytes } from '../types.js';
+import { ascii, be16, concat, readBe16 } from './bytes.js';
+import { fieldsOf, integerOf, isServerName, listOf, serverNameOf } from './options.js';
+
+/** What an origin asks a token for. */
+export interface TokenChallenge {
+  tokenType: number;
+  /** The issuer's host, with an optional port. */
+  issuerName: string;
+  /** 0 or 32 bytes. */
+  redemptionContext: Uint8Array;
+  /** The origins that take the token. Empty means any. */
+  originInfo: string[];
+}
+
+const isContextLength = (length: number): boolean => length === 0 || length === 32;
+
+function withLength(text: string, name: string): OwnedBytes {
+  if (text.length <= 0xffff) return concat(be16(text.length), ascii(text));
+  throw new RangeError(`${name} must have at most 65535 characters, not ${text.length}`);
+}
+
+/** The bytes of a challenge. */
+export function encodeTokenChallenge(challenge: TokenChallenge): OwnedBytes {
+  const { tokenType, issuerName, redemptionContext, originInfo } = fieldsOf(
+    challenge,
+    'challenge',
+    ['tokenType', 'issuerName', 'redemptionContext', 'originInfo'],
+  );
+  const origins = listOf(originInfo, 'challenge.originInfo', 0, serverNameOf);
+  const context = bytesOf(redemptionContext, 'challenge.redemptionContext');
+  if (!isContextLength(context.length)) {
+    throw new RangeError(
+      `challenge.redemptionContext must have 0 or 32 bytes, not ${context.length}`,
+    );
+  }
+  return concat(
+    be16(integerOf(tokenType, 'challenge.tokenType', 0, 0xffff)),
+    withLength(serverNameOf(issuerName, 'challenge.issuerName'), 'challenge.issuerName'),
+    [context.length],
+    context,
+    withLength(origins.join(','), 'challenge.originInfo'),
+  );
+}
+
+function malformed(cause: string): ZkDilithiumError {
+  return new ZkDilithiumError('INVALID_CHALLENGE', `challenge is malformed: ${cause}`);
+}
+
+/**
+ * The fields of a challenge.
+ * @throws `ZkDilithiumError` `INVALID_CHALLENGE` unless the bytes are exactly one challenge.
+ */
+export function decodeTokenChallenge(challenge: Bytes): TokenChallenge {
+  let rest = bytesOf(challenge, 'challenge');
+  const take = (length: number): OwnedBytes => {
+    if (length > rest.length) throw malformed('it ends too soon');
+    const taken = rest.slice(0, length);
+    rest = rest.subarray(length);
+    return taken;
+  };
+  const takeText = (): string =>
+    Array.from(take(readBe16(take(2))), (code) => String.fromCharCode(code)).join('');
+
+  const tokenType = readBe16(take(2));
+  const issuerName = takeText();
+  const redemptionContext = take(take(1)[0] as number);
+  const origins = takeText();
+  const originInfo = origins === '' ? [] : origins.split(',');
+  if (rest.length > 0) throw malformed('it has trailing bytes');
+  if (!isContextLength(redemptionContext.length)) {
+    throw malformed('its redemption context has neither 0 nor 32 bytes');
+  }
+  if (![issuerName, ...originInfo].every(isServerName)) {
+    throw malformed('one of its names is not a host with an optional port');
+  }
+  return { tokenType, issuerName, redemptionContext, originInfo };
+}

@@ -1,0 +1,64 @@
+/** The client's half of issuance, without HTTP. */
+
+import { bytesOf, sizedBytesOf } from '../arguments.js';
+import { ZkDilithiumError } from '../errors.js';
+import { lengths } from '../lengths.js';
+import { randomBytes } from '../random.js';
+import type { Bytes, OwnedBytes, VerifyingKey } from '../types.js';
+import { be16, concat } from './bytes.js';
+import { decodeTokenChallenge } from './challenge.js';
+import { keyId, truncatedKeyId, verifyingKeyOf } from './key-ids.js';
+import { commitToInput, deriveR, packField } from './opening.js';
+import { fieldsOf } from './options.js';
+import { sha256 } from './sha256.js';
+
+/** Fixed values in place of fresh ones, for tests. Each must be secret, random and used once. */
+export interface TokenRequestOptions {
+  /** 32 bytes. */
+  nonce?: Bytes | undefined;
+  /** 32 bytes. */
+  blind?: Bytes | undefined;
+}
+
+/** A token that awaits its signature. */
+export interface PendingToken {
+  /** The 75 bytes to send to the issuer. */
+  readonly request: OwnedBytes;
+  /**
+   * The 2474-byte token.
+   * @throws `ZkDilithiumError` `INVALID_SIGNATURE` unless the issuer's `response` verifies.
+   */
+  readonly finalize: (response: Bytes) => Promise<OwnedBytes>;
+}
+
+/**
+ * Starts a token for an encoded challenge, whose token type it takes. The caller must check that
+ * the challenge names the origin that sent it; `fetchWithToken` does.
+ * @throws `ZkDilithiumError` `INVALID_CHALLENGE` if the challenge is malformed.
+ */
+export async function createTokenRequest(
+  challenge: Bytes,
+  key: VerifyingKey,
+  options: TokenRequestOptions = {},
+): Promise<PendingToken> {
+  verifyingKeyOf(key, 'key');
+  const { nonce, blind } = fieldsOf(options, 'options', ['nonce', 'blind']);
+  const givenOrFresh = (value: unknown, name: string): Uint8Array =>
+    value === undefined ? randomBytes(32) : sizedBytesOf(value, name, 32);
+  const encoded = bytesOf(challenge, 'challenge').slice();
+  const type = be16(decodeTokenChallenge(encoded).tokenType);
+  const input = concat(type, givenOrFresh(nonce, 'options.nonce'), sha256(encoded), keyId(key));
+  const r = deriveR(key, givenOrFresh(blind, 'options.blind'));
+  const mu = commitToInput(key, input, r);
+  return {
+    request: concat(type, [truncatedKeyId(key)], mu),
+    async finalize(response) {
+      const signature = sizedBytesOf(response, 'response', lengths.signature).slice();
+      if (key.verifyMu(signature, mu)) return concat(input, packField(r), signature);
+      throw new ZkDilithiumError(
+        'INVALID_SIGNATURE',
+        'response does not verify for this request and key',
+      );
+    },
+  };
+}

@@ -1,0 +1,135 @@
+/** A `fetch` that answers a Privacy Pass challenge. */
+
+import { ZkDilithiumError } from '../errors.js';
+import { decodeTokenChallenge, type TokenChallenge } from './challenge.js';
+import {
+  type ChallengeParameters,
+  decodeWwwAuthenticate,
+  encodeAuthorization,
+  MAX_WWW_AUTHENTICATE,
+} from './headers.js';
+import { discardBody } from './issuer-http.js';
+import { canonicalName, checkFunction, fieldsOf, listOf, tokenTypeOf } from './options.js';
+import {
+  obtainToken,
+  type RemoteIssuer,
+  remoteIssuerOf,
+  type Send,
+  type TrustedIssuer,
+} from './remote-issuer.js';
+
+/** Options for {@link fetchWithToken}. An unknown option is a `TypeError`. */
+export interface FetchWithTokenOptions {
+  /** The only issuers that will be asked. A string is an issuer's name. */
+  issuers: readonly (string | TrustedIssuer)[];
+  /** By default 0x5A44, which is unregistered. */
+  tokenType?: number | undefined;
+  /** Sends every request, in place of the global `fetch`. */
+  fetch?: ((request: Request, init: RequestInit) => Response | Promise<Response>) | undefined;
+}
+
+function fieldsIn({ challenge }: ChallengeParameters): TokenChallenge | undefined {
+  try {
+    return decodeTokenChallenge(challenge);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The first challenge that a listed issuer can answer, and that is for the server at `url`. */
+function chooseChallenge(
+  response: Response,
+  url: URL,
+  issuers: RemoteIssuer[],
+  tokenType: number,
+): { issuer: RemoteIssuer; offer: ChallengeParameters } | undefined {
+  const header = response.headers.get('www-authenticate') ?? '';
+  if (header.length > MAX_WWW_AUTHENTICATE) return undefined;
+  const server = canonicalName(
+    `${url.hostname}:${url.port || (url.protocol === 'http:' ? 80 : 443)}`,
+  );
+  let foreign: string[] | undefined;
+  for (const offer of decodeWwwAuthenticate(header)) {
+    const fields = fieldsIn(offer);
+    if (fields?.tokenType !== tokenType) continue;
+    const issuer = issuers.find((i) => canonicalName(i.name) === canonicalName(fields.issuerName));
+    if (!issuer) continue;
+    const names = fields.originInfo.map(canonicalName);
+    if (names.length === 0 || names.includes(server)) return { issuer, offer };
+    foreign = names;
+  }
+  if (!foreign) return undefined;
+  discardBody(response);
+  throw new ZkDilithiumError(
+    'INVALID_CHALLENGE',
+    `the challenge is for ${foreign.join(', ').slice(0, 200)}, but it came from ${server}`,
+  );
+}
+
+/** Where a request may be sent again, given the redirects that led to `response`. */
+function retryUrl(request: Request, response: Response): URL | undefined {
+  const asked = new URL(request.url);
+  if (!response.redirected) return asked;
+  const reached = new URL(response.url);
+  // Another server must not get the caller's headers, and a redirected POST may have taken effect.
+  const safe = reached.origin === asked.origin && /^(GET|HEAD)$/.test(request.method);
+  return safe ? reached : undefined;
+}
+
+/**
+ * Fetches `input`. If the answer is 401 with a challenge for one of the `issuers`, it gets a token
+ * and sends the request once more. Any other answer is returned as it is.
+ * @throws `ZkDilithiumError` `INVALID_CHALLENGE` if the challenge is for another origin, or
+ * `ISSUANCE_FAILED`; and whatever `fetch` throws.
+ */
+export async function fetchWithToken(
+  input: string | URL | Request,
+  init: RequestInit | undefined,
+  options: FetchWithTokenOptions,
+): Promise<Response> {
+  const fields = fieldsOf(options, 'options', ['issuers', 'tokenType', 'fetch']);
+  const issuers = listOf(fields.issuers, 'options.issuers', 1, remoteIssuerOf);
+  const tokenType = tokenTypeOf(fields.tokenType);
+  const transport = (fields.fetch ?? fetch) as NonNullable<FetchWithTokenOptions['fetch']>;
+  checkFunction(transport, 'options.fetch');
+
+  const request = new Request(input, init);
+  // Node loses an abort that must pass through a `Request` which has been collected, so each
+  // `fetch` is also handed the caller's own signal.
+  const { signal = input instanceof Request ? input.signal : null } = init ?? {};
+  // Any `init` resets these two.
+  const kept = { signal, referrer: request.referrer, referrerPolicy: request.referrerPolicy };
+  const toIssuer: Send = async (url, settings) => {
+    signal?.throwIfAborted();
+    const bare = {
+      credentials: 'omit',
+      redirect: 'manual',
+      referrerPolicy: 'no-referrer',
+    } as const;
+    return transport(new Request(url, { ...settings, ...bare, signal }), { ...bare, signal });
+  };
+
+  const spare = request.clone();
+  try {
+    const response = await transport(request, kept);
+    const url = response.status === 401 ? retryUrl(request, response) : undefined;
+    const chosen = url && chooseChallenge(response, url, issuers, tokenType);
+    if (!chosen) return response;
+    discardBody(response);
+    const { issuer, offer } = chosen;
+    const token = await obtainToken(issuer, offer, tokenType, toIssuer).catch((cause: unknown) => {
+      signal?.throwIfAborted();
+      const reason = cause instanceof Error ? cause.message : String(cause);
+      throw new ZkDilithiumError('ISSUANCE_FAILED', `no token from ${issuer.name}: ${reason}`, {
+        cause,
+      });
+    });
+    signal?.throwIfAborted();
+    const headers = new Headers(spare.headers);
+    headers.set('authorization', encodeAuthorization(token));
+    const target = response.redirected ? new Request(url, spare) : spare;
+    return await transport(new Request(target, { ...kept, headers }), kept);
+  } finally {
+    if (!spare.bodyUsed) discardBody(spare);
+  }
+}

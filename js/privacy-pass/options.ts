@@ -1,0 +1,78 @@
+/** Checks of the options that several roles share. */
+
+import { describe } from '../arguments.js';
+
+/** Unregistered. The letters are "ZD". */
+const DEFAULT_TOKEN_TYPE = 0x5a44;
+
+/** A host and an optional port: the authority of a URI, without a user or a comma. */
+const SERVER_NAME = /^(?:\[[\da-f:.]+\]|[\w\-.~%!$&'()*+;=]+)(?::\d{1,5})?$/i;
+
+export function isServerName(name: string): boolean {
+  return SERVER_NAME.test(name);
+}
+
+/** One spelling for all the names of a server. A missing port means 443 (RFC 9577, 2.1.1.1). */
+export function canonicalName(name: string): string {
+  return name.toLowerCase().replace(/:443$/, '');
+}
+
+export function stringOf(value: unknown, name: string): string {
+  if (typeof value === 'string') return value;
+  throw new TypeError(`${name} must be a string, not ${describe(value)}`);
+}
+
+export function serverNameOf(value: unknown, name: string): string {
+  const text = stringOf(value, name);
+  if (isServerName(text)) return text;
+  throw new TypeError(
+    `${name} must be an ASCII host with an optional port, such as example.com:8443, and not a URL`,
+  );
+}
+
+export function integerOf(value: unknown, name: string, least: number, most: number): number {
+  if (typeof value !== 'number') {
+    throw new TypeError(`${name} must be a number, not ${describe(value)}`);
+  }
+  if (Number.isInteger(value) && value >= least && value <= most) return value;
+  throw new RangeError(`${name} must be an integer from ${least} to ${most}, not ${value}`);
+}
+
+export function tokenTypeOf(value: unknown = DEFAULT_TOKEN_TYPE): number {
+  return integerOf(value, 'options.tokenType', 0, 0xffff);
+}
+
+export function checkFunction(value: unknown, name: string): void {
+  if (typeof value === 'function') return;
+  throw new TypeError(`${name} must be a function, not ${describe(value)}`);
+}
+
+/** The checked items of a list that must have at least `least`. */
+export function listOf<T>(
+  value: unknown,
+  name: string,
+  least: 0 | 1,
+  itemOf: (item: unknown, name: string) => T,
+): T[] {
+  if (!Array.isArray(value)) {
+    throw new TypeError(`${name} must be an array, not ${describe(value)}`);
+  }
+  if (value.length < least) throw new RangeError(`${name} must not be empty`);
+  return Array.from(value, (item, index) => itemOf(item, `${name}[${index}]`));
+}
+
+/** The fields of an argument that must be an object with none but the `known` keys. */
+export function fieldsOf<Key extends string>(
+  value: unknown,
+  name: string,
+  known: readonly Key[],
+): Record<Key, unknown> {
+  const shape = `{ ${known.join(', ')} }`;
+  if (describe(value) !== 'an Object') {
+    throw new TypeError(`${name} must be an object, ${shape}, not ${describe(value)}`);
+  }
+  for (const key in value as object) {
+    if (!known.includes(key as Key)) throw new TypeError(`${name}.${key} is not one of ${shape}`);
+  }
+  return value as Record<Key, unknown>;
+}

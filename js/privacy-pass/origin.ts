@@ -1,0 +1,194 @@
+/** The origin: it challenges clients, and accepts each token once. */
+
+import { bytesOf, describe, sizedBytesOf } from '../arguments.js';
+import type { Bytes, OwnedBytes, VerifyingKey } from '../types.js';
+import { toBase64url } from './base64url.js';
+import { holds, readBe16 } from './bytes.js';
+import { steadyClock } from './clock.js';
+import { encodeWwwAuthenticate, findToken, MAX_AUTHORIZATION } from './headers.js';
+import { keyId, verifyingKeyOf } from './key-ids.js';
+import { commitToInput, unpackField } from './opening.js';
+import {
+  checkFunction,
+  fieldsOf,
+  integerOf,
+  listOf,
+  serverNameOf,
+  tokenTypeOf,
+} from './options.js';
+import { type Spend, type SpentTokenStore, spendIn, spendInMemory } from './store.js';
+import { DIGEST_AT, KEY_ID_AT, NONCE_AT, R_AT, SIGNATURE_AT, TOKEN_LENGTH } from './token.js';
+import { SECRET_LENGTH, TimeWindows } from './windows.js';
+
+/** Options for {@link Origin}. An unknown option is a `TypeError`. */
+export interface OriginOptions {
+  /** The host that clients reach this origin by, with its port unless that is 443. */
+  name: string;
+  /** The issuer's name. */
+  issuerName: string;
+  /** The issuer's keys. Challenges name the first, and tokens may be of any. */
+  keys: readonly VerifyingKey[];
+  /** By default 0x5A44, which is unregistered. */
+  tokenType?: number | undefined;
+  /** A challenge is honoured for at least this many seconds, and at most twice. By default 300. */
+  maxAge?: number | undefined;
+  /** Whether challenges carry the key, which takes 4,154 characters. By default they do. */
+  includeKey?: boolean | undefined;
+  /** How many spent tokens are kept in memory when there is no `store`. By default 1,000,000. */
+  capacity?: number | undefined;
+  /** A record of spent tokens that outlives the process, in place of the one in memory. */
+  store?: SpentTokenStore | undefined;
+  /** How many milliseconds `store` has to answer. By default 2000. */
+  storeTimeout?: number | undefined;
+  /** 32 random bytes, the same for all origins that share `store`. It needs a `store`. */
+  secret?: Bytes | undefined;
+}
+
+/** Why a token was refused. Later releases may add reasons. */
+export type RefusalReason =
+  /** There is no value, or it has no `PrivateToken` credentials. */
+  | 'missing'
+  /** The value has more than 16,384 characters. */
+  | 'too-long'
+  /** The syntax, the base64url, the token's length or its `r` is wrong. */
+  | 'malformed'
+  /** The token is of another type. */
+  | 'wrong-type'
+  /** The token's key is not one of `keys`. */
+  | 'unknown-key'
+  /** The challenge has expired, or is not this origin's. */
+  | 'unknown-challenge'
+  /** The signature does not verify. */
+  | 'invalid-signature'
+  /** The token has been accepted before. */
+  | 'spent'
+  /** The memory holds `capacity` tokens whose challenges are still honoured. */
+  | 'store-full'
+  /** The store threw, gave no boolean, or took too long. */
+  | 'store-failed'
+  /** The platform failed, through no fault of the token. */
+  | 'internal';
+
+/** The verdict on a token. `cause` is the error behind `store-failed` or `internal`. */
+export type Redemption = { ok: true } | { ok: false; reason: RefusalReason; cause?: unknown };
+
+const OPTIONS = [
+  'name',
+  'issuerName',
+  'keys',
+  'tokenType',
+  'maxAge',
+  'includeKey',
+  'capacity',
+  'store',
+  'storeTimeout',
+  'secret',
+] as const;
+
+function spendOf(options: Record<(typeof OPTIONS)[number], unknown>): Spend {
+  const { store, secret, capacity, storeTimeout } = options;
+  if (store !== undefined) {
+    checkFunction((store as SpentTokenStore | null)?.spend, 'options.store.spend');
+    if (capacity !== undefined) throw new TypeError('options.capacity does not apply to a store');
+    const timeout = integerOf(storeTimeout ?? 2000, 'options.storeTimeout', 1, 60_000);
+    return spendIn(store as SpentTokenStore, timeout);
+  }
+  if (secret !== undefined) {
+    throw new TypeError(
+      'options.secret needs options.store: with spent tokens in memory, a restart would make them good again',
+    );
+  }
+  if (storeTimeout !== undefined) throw new TypeError('options.storeTimeout needs options.store');
+  // A `Set` in V8 holds at most 2²⁴ entries.
+  return spendInMemory(integerOf(capacity ?? 1_000_000, 'options.capacity', 1, 16_000_000));
+}
+
+/** The bytes of a token, which the caller cannot change any more, or why there are none. */
+function tokenIn(presented: unknown, tokenType: number): Uint8Array | RefusalReason {
+  if (presented === null || presented === undefined) return 'missing';
+  if (typeof presented === 'string') {
+    return presented.length > MAX_AUTHORIZATION ? 'too-long' : findToken(presented, tokenType);
+  }
+  try {
+    // One byte too many is enough to refuse it.
+    const token = bytesOf(presented, 'token').slice(0, TOKEN_LENGTH + 1);
+    return token.length < 2 || readBe16(token) === tokenType ? token : 'wrong-type';
+  } catch {
+    return 'malformed';
+  }
+}
+
+const refuse = (reason: RefusalReason): Redemption => ({ ok: false, reason });
+
+/** Asks for tokens, and accepts each once. */
+export class Origin {
+  readonly #tokenType: number;
+  readonly #keys: { key: VerifyingKey; id: Uint8Array }[];
+  readonly #parameters: { tokenKey: Uint8Array | undefined; maxAge: number };
+  readonly #windows: TimeWindows;
+  readonly #spend: Spend;
+  readonly #now = steadyClock();
+
+  constructor(options: OriginOptions) {
+    const fields = fieldsOf(options, 'options', OPTIONS);
+    const { includeKey = true, secret } = fields;
+    const originInfo = [serverNameOf(fields.name, 'options.name')];
+    const issuerName = serverNameOf(fields.issuerName, 'options.issuerName');
+    const keys = listOf(fields.keys, 'options.keys', 1, verifyingKeyOf);
+    const maxAge = integerOf(fields.maxAge ?? 300, 'options.maxAge', 1, 31_536_000);
+    if (typeof includeKey !== 'boolean') {
+      throw new TypeError(`options.includeKey must be a boolean, not ${describe(includeKey)}`);
+    }
+    this.#tokenType = tokenTypeOf(fields.tokenType);
+    this.#keys = keys.map((key) => ({ key, id: keyId(key) }));
+    this.#parameters = { tokenKey: includeKey ? keys[0]?.toBytes() : undefined, maxAge };
+    this.#spend = spendOf(fields);
+    this.#windows = new TimeWindows(
+      { tokenType: this.#tokenType, issuerName, originInfo },
+      1000 * maxAge,
+      secret === undefined ? secret : sizedBytesOf(secret, 'options.secret', SECRET_LENGTH).slice(),
+    );
+  }
+
+  /** The current challenge, and the `WWW-Authenticate` value to send with status 401. */
+  async challenge(): Promise<{ challenge: OwnedBytes; header: string }> {
+    const current = this.#windows.current(this.#now());
+    const { challenge } = current;
+    current.header ??= encodeWwwAuthenticate([{ challenge, ...this.#parameters }]);
+    return { challenge: challenge.slice(), header: current.header };
+  }
+
+  /**
+   * Checks a token and spends it. It never throws.
+   * @param token - A token's bytes, or a request's `Authorization` value.
+   */
+  async redeem(token: Bytes | string | null | undefined): Promise<Redemption> {
+    try {
+      const bytes = tokenIn(token, this.#tokenType);
+      if (typeof bytes === 'string') return refuse(bytes);
+      const now = this.#now();
+      const expiry = this.#expiryOf(bytes, now);
+      if (typeof expiry === 'string') return refuse(expiry);
+      const spending = this.#spend(toBase64url(bytes.subarray(NONCE_AT, DIGEST_AT)), now, expiry);
+      if (!(spending instanceof Promise)) return spending;
+      const spent = await spending;
+      // A yes that comes after the expiry may only mean that an earlier record has lapsed.
+      return spent.ok && this.#now() >= expiry ? refuse('unknown-challenge') : spent;
+    } catch (cause) {
+      return { ok: false, reason: 'internal', cause };
+    }
+  }
+
+  /** Until when a token of the right type is good if it is unspent, or why it is bad. */
+  #expiryOf(token: Uint8Array, now: number): number | RefusalReason {
+    if (token.length !== TOKEN_LENGTH) return 'malformed';
+    const key = this.#keys.find(({ id }) => holds(token, id, KEY_ID_AT))?.key;
+    if (!key) return 'unknown-key';
+    const answered = this.#windows.answeredBy(token, now);
+    if (!answered) return 'unknown-challenge';
+    const r = unpackField(token, R_AT, SIGNATURE_AT);
+    if (!r) return 'malformed';
+    const mu = commitToInput(key, token.subarray(0, R_AT), r);
+    return key.verifyMu(token.subarray(SIGNATURE_AT), mu) ? answered.expiry : 'invalid-signature';
+  }
+}

@@ -1,0 +1,59 @@
+/** Where an origin records spent tokens. */
+
+/** A record of spent tokens that several origins can share. */
+export interface SpentTokenStore {
+  /**
+   * In one atomic step: records `id` and gives `true`, or gives `false` if it is there already. If
+   * this throws, hangs or gives anything else, the token is refused.
+   * @param id - The token's nonce, in base64url.
+   * @param ttl - For how many milliseconds, at least, the record must last. A positive integer.
+   */
+  spend(id: string, ttl: number): boolean | PromiseLike<boolean>;
+}
+
+export type Spending =
+  { ok: true } | { ok: false; reason: 'spent' | 'store-full' | 'store-failed'; cause?: unknown };
+
+/** Records a nonce whose challenge is honoured from `now` until `expiry`, in milliseconds. */
+export type Spend = (id: string, now: number, expiry: number) => Spending | Promise<Spending>;
+
+/** How far apart the clocks of origins that share a store may be, in milliseconds. */
+const MAX_SKEW = 300_000;
+
+/** Keeps up to `capacity` nonces, each until its challenge expires. `now` must never go back. */
+export function spendInMemory(capacity: number): Spend {
+  const byExpiry = new Map<number, Set<string>>();
+  return (id, now, expiry) => {
+    let size = 0;
+    for (const [until, ids] of byExpiry) {
+      if (until <= now) byExpiry.delete(until);
+      else if (ids.has(id)) return { ok: false, reason: 'spent' };
+      else size += ids.size;
+    }
+    if (size >= capacity) return { ok: false, reason: 'store-full' };
+    byExpiry.set(expiry, (byExpiry.get(expiry) ?? new Set<string>()).add(id));
+    return { ok: true };
+  };
+}
+
+/** Asks the user's store, and takes only a timely `true` for a yes. */
+export function spendIn(store: SpentTokenStore, timeout: number): Spend {
+  return async (id, now, expiry) => {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    try {
+      const answer = await Promise.race([
+        store.spend(id, Math.ceil(expiry - now) + MAX_SKEW),
+        new Promise((_, reject) => {
+          const late = (): void => reject(new Error(`the store gave no answer in ${timeout} ms`));
+          timer = setTimeout(late, timeout);
+        }),
+      ]);
+      if (typeof answer !== 'boolean') throw new TypeError('store.spend must give true or false');
+      return answer ? { ok: true } : { ok: false, reason: 'spent' };
+    } catch (cause) {
+      return { ok: false, reason: 'store-failed', cause };
+    } finally {
+      clearTimeout(timer);
+    }
+  };
+}

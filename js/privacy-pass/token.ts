@@ -1,0 +1,55 @@
+/** The `Token` structure of RFC 9577, 2.2.1. */
+
+import { sizedBytesOf } from '../arguments.js';
+import type { Bytes, OwnedBytes } from '../types.js';
+import { be16, concat, readBe16 } from './bytes.js';
+import { fieldsOf, integerOf } from './options.js';
+
+/** Where each field starts. All that comes before `r` is the token's input. */
+export const NONCE_AT = 2;
+export const DIGEST_AT = 34;
+export const KEY_ID_AT = 66;
+export const R_AT = 98;
+export const SIGNATURE_AT = 134;
+export const TOKEN_LENGTH = 2474;
+
+/** What a client shows to an origin. */
+export interface Token {
+  tokenType: number;
+  /** 32 bytes. */
+  nonce: Uint8Array;
+  /** The SHA-256 of the challenge. */
+  challengeDigest: Uint8Array;
+  /** The SHA-256 of the issuer's public key. */
+  tokenKeyId: Uint8Array;
+  /** 2376 bytes: the commitment's randomness `r` in 36, then the signature. */
+  authenticator: Uint8Array;
+}
+
+/** The 2474 bytes of a token. */
+export function encodeToken(token: Token): OwnedBytes {
+  const { tokenType, nonce, challengeDigest, tokenKeyId, authenticator } = fieldsOf(
+    token,
+    'token',
+    ['tokenType', 'nonce', 'challengeDigest', 'tokenKeyId', 'authenticator'],
+  );
+  return concat(
+    be16(integerOf(tokenType, 'token.tokenType', 0, 0xffff)),
+    sizedBytesOf(nonce, 'token.nonce', DIGEST_AT - NONCE_AT),
+    sizedBytesOf(challengeDigest, 'token.challengeDigest', KEY_ID_AT - DIGEST_AT),
+    sizedBytesOf(tokenKeyId, 'token.tokenKeyId', R_AT - KEY_ID_AT),
+    sizedBytesOf(authenticator, 'token.authenticator', TOKEN_LENGTH - R_AT),
+  );
+}
+
+/** The fields of a token of exactly 2474 bytes. It verifies nothing. */
+export function decodeToken(token: Bytes): Token {
+  const bytes = sizedBytesOf(token, 'token', TOKEN_LENGTH);
+  return {
+    tokenType: readBe16(bytes),
+    nonce: bytes.slice(NONCE_AT, DIGEST_AT),
+    challengeDigest: bytes.slice(DIGEST_AT, KEY_ID_AT),
+    tokenKeyId: bytes.slice(KEY_ID_AT, R_AT),
+    authenticator: bytes.slice(R_AT),
+  };
+}
