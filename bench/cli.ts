@@ -3,7 +3,15 @@
 import { parseArgs } from 'node:util';
 import type { Api } from 'zkdilithium';
 import * as wasm from 'zkdilithium';
-import { command, listOption, machine, positiveOption, print } from './command.js';
+import {
+  command,
+  HARNESS_OPTIONS,
+  HARNESS_USAGE,
+  listOption,
+  machine,
+  print,
+  scheduleOf,
+} from './command.js';
 import { measure } from './harness/measure.js';
 import { standardRatios } from './harness/ratios.js';
 import { backendsOf, NOBLE, nobleSubject, zkDilithiumSubject } from './harness/subjects.js';
@@ -12,13 +20,8 @@ import { OPERATIONS, rowsOf } from './harness/workload.js';
 import { PEER, startPeer } from './peer.js';
 
 const USAGE = `npm run bench -- [options]
-
-  --subjects LIST    such as simd128,scalar,native-avx2,noble (default: all that run here)
-  --operations LIST  of keygen, sign, verify (default: all)
-  --seconds N        about how long to run (default: 30)
-  --passes N         the fewest passes over the inputs (default: 3)
-  --peer COMMAND     adds an outside program, as docs/benchmarking.md describes
-  --json             prints JSON`;
+${HARNESS_USAGE}
+  --peer COMMAND     adds an outside program, as docs/benchmarking.md describes`;
 
 /** Every back end that runs here, and a note if the addon does not. */
 async function findBackends(): Promise<{ backends: Map<string, Api>; notes: string[] }> {
@@ -34,20 +37,8 @@ async function findBackends(): Promise<{ backends: Map<string, Api>; notes: stri
 }
 
 await command(USAGE, async () => {
-  const { values } = parseArgs({
-    options: {
-      subjects: { type: 'string' },
-      operations: { type: 'string' },
-      seconds: { type: 'string', default: '30' },
-      passes: { type: 'string', default: '3' },
-      peer: { type: 'string' },
-      json: { type: 'boolean', default: false },
-    },
-  });
-  const schedule = {
-    seconds: positiveOption('seconds', values.seconds),
-    leastPasses: positiveOption('passes', values.passes),
-  };
+  const { values } = parseArgs({ options: { ...HARNESS_OPTIONS, peer: { type: 'string' } } });
+  const schedule = scheduleOf(values);
   const operations = listOption('operations', values.operations, OPERATIONS);
   const { backends, notes } = await findBackends();
   const known = [...backends.keys(), NOBLE, ...(values.peer === undefined ? [] : [PEER])];

@@ -8,7 +8,8 @@ import { BATCH_ITEMS, checksum, input, KEY_SEED, verdictChecksum } from './workl
 export const ZKDILITHIUM = 'zkDilithium';
 export const NOBLE = 'noble';
 
-const BACKENDS: readonly BackendName[] = ['avx2', 'neon', 'relaxed-simd', 'simd128', 'scalar'];
+export const WASM_BACKENDS: readonly BackendName[] = ['relaxed-simd', 'simd128', 'scalar'];
+const BACKENDS: readonly BackendName[] = ['avx2', 'neon', ...WASM_BACKENDS];
 
 interface Signer {
   keygen(seed: Uint8Array): { publicKey: Uint8Array; secretKey: Uint8Array };

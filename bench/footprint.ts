@@ -1,0 +1,129 @@
+/** `npm run bench:footprint`: what the package costs in bytes, in memory and to start. */
+
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { parseArgs } from 'node:util';
+import { gzipSync } from 'node:zlib';
+import * as wasm from 'zkdilithium';
+import { BROWSERS, type BrowserName, browserVersion } from '../scripts/lib/browsers.js';
+import { command, listOption, machine, positiveOption, print } from './command.js';
+import { median } from './harness/statistics.js';
+import { backendsOf } from './harness/subjects.js';
+import { digits, table, whole } from './harness/text.js';
+import type { Startup } from './probes/startup.js';
+import { bundle, bundleProbe, runProbe } from './site.js';
+
+const RUNTIMES = ['node', ...BROWSERS] as const;
+
+const USAGE = `npm run bench:footprint -- [options]
+
+  --runtimes LIST  where to time the start, of ${RUNTIMES.join(', ')} (default: node,chromium)
+  --runs N         fresh processes for each (default: 9)
+  --json           prints JSON`;
+
+const TARGETS = { gzippedBytes: 80_000, memoryBytes: 2 * 2 ** 20, startRatio: 20 };
+const TIMES = ['importMs', 'loadMs', 'firstSignatureMs', 'totalMs', 'warmMs'] as const;
+
+function sizeOf(name: string, bytes: Buffer) {
+  return { name, bytes: bytes.length, gzippedBytes: gzipSync(bytes, { level: 9 }).length };
+}
+
+function wasmSizes(): ReturnType<typeof sizeOf>[] {
+  const folder = new URL('../js/wasm/', import.meta.url);
+  return readdirSync(folder)
+    .filter((name) => name.endsWith('.wasm'))
+    .map((name) => sizeOf(name, readFileSync(new URL(name, folder))));
+}
+
+/** The largest memory of any back end, after a message and a batch that are both far larger. */
+function memoryBytes(): number {
+  const memories: WebAssembly.Memory[] = [];
+  const { Instance } = WebAssembly;
+  WebAssembly.Instance = class extends Instance {
+    constructor(module: WebAssembly.Module, imports?: WebAssembly.Imports) {
+      super(module, imports);
+      memories.push(this.exports.memory as WebAssembly.Memory);
+    }
+  };
+  for (const api of backendsOf(wasm).values()) {
+    const key = api.SigningKey.generate();
+    const signature = key.sign(new Uint8Array(TARGETS.memoryBytes));
+    const message = new Uint8Array(1);
+    key.verifyingKey.verifyBatch(Array.from({ length: 1024 }, () => ({ signature, message })));
+  }
+  WebAssembly.Instance = Instance;
+  if (memories.length === 0) throw new Error('no wasm instance was seen');
+  return Math.max(...memories.map(({ buffer }) => buffer.byteLength));
+}
+
+async function starter(
+  runtime: 'node' | BrowserName,
+  main: string,
+): Promise<(index: number) => Promise<Startup>> {
+  if (runtime !== 'node') {
+    const files = { 'probe.js': await bundleProbe('startup-page'), 'zkdilithium.js': main };
+    return (index) => runProbe<Startup>(runtime, files, index, 120);
+  }
+  const args = ['--input-type=module', '--eval', await bundleProbe('startup-node')];
+  const options = { cwd: new URL('..', import.meta.url), encoding: 'utf8' } as const;
+  return async (index) =>
+    JSON.parse(execFileSync(process.execPath, [...args, `${index}`], options));
+}
+
+/** The median of each time. Every run signs another message first. */
+async function timeStarts(runtime: 'node' | BrowserName, main: string, count: number) {
+  const name = runtime === 'node' ? `Node ${process.versions.node}` : browserVersion(runtime);
+  console.error(`Starting ${name} ${count} times…`);
+  const start = await starter(runtime, main);
+  const runs: Startup[] = [];
+  for (let index = 0; index < count; index++) runs.push(await start(index));
+  const entries = TIMES.map((time) => [time, median(runs.map((run) => run[time]))]);
+  const times = Object.fromEntries(entries) as Record<(typeof TIMES)[number], number>;
+  const ratio = times.totalMs / times.warmMs;
+  return { runtime: name, backend: runs[0]?.backend ?? '', ...times, ratio, runs };
+}
+
+const against = (value: number, target: number): string =>
+  `${value <= target ? 'within' : 'OVER'} ${whole(target)}`;
+
+await command(USAGE, async () => {
+  const { values } = parseArgs({
+    options: {
+      runtimes: { type: 'string', default: 'node,chromium' },
+      runs: { type: 'string', default: '9' },
+      json: { type: 'boolean', default: false },
+    },
+  });
+  const runtimes = listOption('runtimes', values.runtimes, RUNTIMES);
+  const count = Math.ceil(positiveOption('runs', values.runs));
+
+  const main = await bundle(import.meta.resolve('zkdilithium'));
+  const entry = sizeOf('main entry, minified', Buffer.from(main));
+  const sizes = [entry, ...wasmSizes()];
+  const memory = memoryBytes();
+  const starts = [];
+  for (const runtime of runtimes) starts.push(await timeStarts(runtime, main, count));
+
+  print(values.json, { machine: machine(), targets: TARGETS, sizes, memoryBytes: memory, starts }, [
+    machine(),
+    table([
+      ['', 'bytes', 'gzipped', 'target'],
+      ...sizes.map((size) => [
+        ...[size.name, whole(size.bytes), whole(size.gzippedBytes)],
+        size === entry ? against(size.gzippedBytes, TARGETS.gzippedBytes) : '',
+      ]),
+      ['wasm memory', whole(memory), '', against(memory, TARGETS.memoryBytes)],
+    ]),
+    table(
+      [
+        ['ms', '', 'import', 'load', 'first signature', 'total', 'warm', 'ratio', 'target'],
+        ...starts.map((start) => [
+          ...[start.runtime, start.backend, ...TIMES.map((time) => digits(start[time]))],
+          ...[`${digits(start.ratio)}×`, against(start.ratio, TARGETS.startRatio)],
+        ]),
+      ],
+      2,
+    ),
+    `Each time is the median of ${count} fresh processes. Ratio: the total over a warm signature.`,
+  ]);
+});

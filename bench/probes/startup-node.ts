@@ -1,0 +1,3 @@
+import { timeStartup } from './startup.js';
+
+console.log(JSON.stringify(await timeStartup('zkdilithium', Number(process.argv.at(-1)))));
