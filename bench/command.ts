@@ -53,7 +53,7 @@ export function machine(): string {
 
 /** Prints the report in the form that was asked for. */
 export function print(json: boolean, report: object, text: readonly string[]): void {
-  console.log(json ? JSON.stringify(report, undefined, 2) : text.join('\n\n'));
+  console.log(json ? JSON.stringify(report, undefined, 2) : text.join('\n\n').trimEnd());
 }
 
 /** Runs a command, and turns what it throws into a message. */

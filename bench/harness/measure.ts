@@ -13,7 +13,7 @@ export interface Result {
   meanMs: number;
   spread: number;
   perSecond: number;
-  /** Signing only: its time differs by message. */
+  /** The time of each input, for signing and Privacy Pass. */
   messages?: { p50Ms: number; p99Ms: number; eachMs: number[] };
 }
 
@@ -22,7 +22,7 @@ export interface Measurement {
   inputs: number;
   passes: number;
   tickMs: number;
-  subjects: { name: string; scheme: string; checksum: string }[];
+  subjects: { name: string; scheme: string; checksum: string | undefined }[];
   results: Result[];
 }
 
@@ -43,6 +43,7 @@ export async function measure(
       return [{ subject: subject.name, row, cell }];
     }),
   );
+  if (entries.length === 0) throw new Error(`no subject has a row for ${rows.join(' or ')}`);
   const tickMs = clockTick();
   const cells = entries.map(({ cell }) => cell);
   const passes = await interleave(cells, tickMs, schedule);
@@ -50,7 +51,7 @@ export async function measure(
   const results = entries.map(({ subject, row, cell }): Result => {
     const { meanMs, spread, callsMs } = cell.timing(tickMs);
     const result = { subject, row, meanMs, spread, perSecond: 1000 / meanMs };
-    if (ROWS[row] !== 'sign') return result;
+    if (ROWS[row] === 'keygen' || ROWS[row] === 'verify') return result;
     const [p50Ms, p99Ms] = [quantile(callsMs, 0.5), quantile(callsMs, 0.99)];
     return { ...result, messages: { p50Ms, p99Ms, eachMs: callsMs } };
   });

@@ -12,7 +12,7 @@ export class Outputs {
   check({ name, scheme }: Subject, row: Row, index: number, found: string): void {
     const operation = ROWS[row];
     const source = `${name} (${row})`;
-    if (operation === 'verify' && found !== VALID) {
+    if ((operation === 'verify' || operation === 'redeem') && found !== VALID) {
       throw new Error(`${source} refuses its own signature of input ${index}`);
     }
     const key = `${scheme} ${operation} ${index}`;
@@ -28,9 +28,9 @@ export class Outputs {
     this.#seen.set(`${name} ${operation}`, seen);
   }
 
-  /** One checksum of all that a subject gave. */
-  checksumOf(name: string): string {
+  /** One checksum of a subject's keys, signatures and verdicts, if any were timed. */
+  checksumOf(name: string): string | undefined {
     const all = OPERATIONS.flatMap((operation) => this.#seen.get(`${name} ${operation}`) ?? []);
-    return checksum(new TextEncoder().encode(all.join('')));
+    return all.length > 0 ? checksum(new TextEncoder().encode(all.join(''))) : undefined;
   }
 }

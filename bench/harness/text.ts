@@ -44,7 +44,11 @@ export function measurementText(measurement: Measurement, ratios: readonly Ratio
     ];
     return startsRow && index > 0 ? [[], line] : [line];
   });
-  const checksums = subjects.map(({ name, scheme, checksum }) => [name, scheme, checksum]);
+  const checksums = subjects.map(({ name, scheme, checksum }) => [
+    name,
+    scheme,
+    checksum ?? 'none',
+  ]);
   return [
     table([[...head, ...baselines.map((name) => `vs ${name}`)], ...lines], 2),
     `Time: the ${statistic} (${inputs} inputs, ${passes} passes).\n` +

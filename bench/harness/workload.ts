@@ -12,6 +12,10 @@ export const KEY_SEED: Uint8Array = new Uint8Array(32);
 export const OPERATIONS = ['keygen', 'sign', 'verify'] as const;
 export type Operation = (typeof OPERATIONS)[number];
 
+/** The operations of Privacy Pass, which only zkDilithium subjects have. */
+export const TOKEN_OPERATIONS = ['issue', 'redeem'] as const;
+type AnyOperation = Operation | (typeof TOKEN_OPERATIONS)[number];
+
 /** Each row and its operation. Rows of one operation must give the same outputs. */
 export const ROWS = {
   keygen: 'keygen',
@@ -20,11 +24,15 @@ export const ROWS = {
   verify: 'verify',
   'verify, prepared': 'verify',
   'verify, batch': 'verify',
-} as const satisfies Record<string, Operation>;
+  issue: 'issue',
+  'issue, bare': 'issue',
+  redeem: 'redeem',
+  'redeem, bare': 'redeem',
+} as const satisfies Record<string, AnyOperation>;
 export type Row = keyof typeof ROWS;
 
 /** The rows of some operations. */
-export function rowsOf(operations: readonly Operation[]): Row[] {
+export function rowsOf(operations: readonly AnyOperation[]): Row[] {
   return (Object.keys(ROWS) as Row[]).filter((row) => operations.includes(ROWS[row]));
 }
 
