@@ -4,7 +4,7 @@
  */
 
 /** Parameters by their names in lower case. A repeated one is `null`, since either could be meant. */
-export type Parameters = Map<string, string | null>;
+export type AuthParameters = Map<string, string | null>;
 
 const SEPARATORS = /[ \t,]*/y;
 const SPACES = /[ \t]*/y;
@@ -76,10 +76,10 @@ class Scanner {
 }
 
 /** The parameters of each `PrivateToken` entry in a field; `undefined` for a malformed entry. */
-export function privateTokenEntries(field: string): (Parameters | undefined)[] {
+export function privateTokenEntries(field: string): (AuthParameters | undefined)[] {
   const scanner = new Scanner(field);
-  const entries: (Parameters | undefined)[] = [];
-  let current: Parameters | undefined;
+  const entries: (AuthParameters | undefined)[] = [];
+  let current: AuthParameters | undefined;
   for (scanner.take(SEPARATORS); scanner.next !== ''; scanner.take(SEPARATORS)) {
     let name = scanner.word();
     if (name !== '' && scanner.next !== '=') {

@@ -1,4 +1,4 @@
-/** The base64url encoding of RFC 4648. */
+/** The base64url encoding of RFC 4648. Text passes through bytes, which are faster to work on. */
 
 import type { OwnedBytes } from '../types.js';
 import { ascii } from './bytes.js';
@@ -6,57 +6,70 @@ import { ascii } from './bytes.js';
 const DIGITS = /* @__PURE__ */ ascii(
   'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_',
 );
+const ZERO = 0x41;
 const PAD = 0x3d;
 
-/** The value of each ASCII character, or -1. */
-const VALUES = /* @__PURE__ */ Int8Array.from({ length: 128 }, (_, code) => DIGITS.indexOf(code));
+/** The value of each byte as a digit, or -1. */
+const VALUES = /* @__PURE__ */ Int8Array.from({ length: 256 }, (_, code) => DIGITS.indexOf(code));
+
+const encoder = /* @__PURE__ */ new TextEncoder();
+const decoder = /* @__PURE__ */ new TextDecoder();
+
+function scratchOf(length: number): { codes: Uint8Array; view: DataView } {
+  const codes = new Uint8Array(length);
+  return { codes, view: new DataView(codes.buffer) };
+}
+
+/** Room for the text of a token or a key. */
+const SCRATCH = /* @__PURE__ */ scratchOf(4200);
+
+function scratchFor(length: number): typeof SCRATCH {
+  return length <= SCRATCH.codes.length ? SCRATCH : scratchOf(length);
+}
 
 /** With padding, which Privacy Pass requires of a sender. */
 export function toBase64url(bytes: Uint8Array): string {
-  const digit = (bits: number): number => DIGITS[bits & 63] as number;
-  let text = '';
-  for (let at = 0; at < bytes.length; at += 3) {
-    const left = bytes.length - at;
+  const length = 4 * Math.ceil(bytes.length / 3);
+  const { codes } = scratchFor(length);
+  for (let at = 0, to = 0; to < length; at += 3) {
     const group = ((bytes[at] ?? 0) << 16) | ((bytes[at + 1] ?? 0) << 8) | (bytes[at + 2] ?? 0);
-    text += String.fromCharCode(
-      digit(group >> 18),
-      digit(group >> 12),
-      left > 1 ? digit(group >> 6) : PAD,
-      left > 2 ? digit(group) : PAD,
-    );
+    for (let shift = 18; shift >= 0; shift -= 6) {
+      codes[to++] = DIGITS[(group >> shift) & 63] as number;
+    }
   }
-  return text;
+  codes.fill(PAD, Math.ceil((4 * bytes.length) / 3), length);
+  return decoder.decode(codes.subarray(0, length));
 }
 
-function valueAt(text: string, at: number): number {
-  return VALUES[text.charCodeAt(at)] ?? -1;
+/** Decodes whole groups of four digits in place. False if there is a byte that is no digit. */
+function decodeGroups(view: DataView, length: number): boolean {
+  let all = 0;
+  for (let at = 0, to = 0; at < length; at += 4, to += 3) {
+    const word = view.getInt32(at);
+    const group =
+      ((VALUES[word >>> 24] as number) << 18) |
+      ((VALUES[(word >> 16) & 0xff] as number) << 12) |
+      ((VALUES[(word >> 8) & 0xff] as number) << 6) |
+      (VALUES[word & 0xff] as number);
+    all |= group;
+    view.setInt32(to, group << 8);
+  }
+  return all >= 0;
 }
 
 /** Takes the canonical encoding, with all of its padding or none. Otherwise `undefined`. */
 export function fromBase64url(text: string): OwnedBytes | undefined {
-  let end = text.length;
-  if (end % 4 === 0 && text.endsWith('=')) end -= text.endsWith('==') ? 2 : 1;
-  if (end % 4 === 1) return undefined;
-  const bytes = new Uint8Array((3 * end) >> 2);
-  // A bad character makes its group negative.
-  let seen = 0;
-  let at = 0;
-  let to = 0;
-  for (; at + 4 <= end; at += 4, to += 3) {
-    const group =
-      (valueAt(text, at) << 18) |
-      (valueAt(text, at + 1) << 12) |
-      (valueAt(text, at + 2) << 6) |
-      valueAt(text, at + 3);
-    seen |= group;
-    bytes[to] = group >> 16;
-    bytes[to + 1] = group >> 8;
-    bytes[to + 2] = group;
-  }
-  let rest = 0;
-  for (let shift = 18; at < end; at++, shift -= 6) rest |= valueAt(text, at) << shift;
-  for (; to < bytes.length && rest >= 0; to++, rest = (rest << 8) & 0xffffff) {
-    bytes[to] = rest >> 16;
-  }
-  return seen < 0 || rest !== 0 ? undefined : bytes;
+  let digits = text.length;
+  if (digits % 4 === 0 && text.endsWith('=')) digits -= text.endsWith('==') ? 2 : 1;
+  if (digits % 4 === 1) return undefined;
+  const padded = 4 * Math.ceil(digits / 4);
+  const { codes, view } = scratchFor(padded);
+  // Only ASCII takes one byte for each character.
+  const { read, written } = encoder.encodeInto(text, codes);
+  if (read !== text.length || written !== read) return undefined;
+  codes.fill(ZERO, digits, padded);
+  if (!decodeGroups(view, padded)) return undefined;
+  const length = (3 * digits) >> 2;
+  // The last digit's spare bits land in the next byte.
+  return digits < padded && codes[length] !== 0 ? undefined : codes.slice(0, length);
 }

@@ -8,7 +8,7 @@ import type { Bytes, OwnedBytes, VerifyingKey } from '../types.js';
 import { be16, concat } from './bytes.js';
 import { decodeTokenChallenge } from './challenge.js';
 import { keyId, truncatedKeyId, verifyingKeyOf } from './key-ids.js';
-import { commitToInput, deriveR, packField } from './opening.js';
+import { commitmentOf, deriveR } from './opening.js';
 import { fieldsOf } from './options.js';
 import { sha256 } from './sha256.js';
 
@@ -41,20 +41,20 @@ export async function createTokenRequest(
   key: VerifyingKey,
   options: TokenRequestOptions = {},
 ): Promise<PendingToken> {
-  verifyingKeyOf(key, 'key');
+  const loadable = verifyingKeyOf(key, 'key');
   const { nonce, blind } = fieldsOf(options, 'options', ['nonce', 'blind']);
   const givenOrFresh = (value: unknown, name: string): Uint8Array =>
     value === undefined ? randomBytes(32) : sizedBytesOf(value, name, 32);
   const encoded = bytesOf(challenge, 'challenge').slice();
   const type = be16(decodeTokenChallenge(encoded).tokenType);
   const input = concat(type, givenOrFresh(nonce, 'options.nonce'), sha256(encoded), keyId(key));
-  const r = deriveR(key, givenOrFresh(blind, 'options.blind'));
-  const mu = commitToInput(key, input, r);
+  const unsigned = concat(input, deriveR(key, givenOrFresh(blind, 'options.blind')));
+  const mu = commitmentOf(loadable, unsigned);
   return {
     request: concat(type, [truncatedKeyId(key)], mu),
     async finalize(response) {
       const signature = sizedBytesOf(response, 'response', lengths.signature).slice();
-      if (key.verifyMu(signature, mu)) return concat(input, packField(r), signature);
+      if (key.verifyMu(signature, mu)) return concat(unsigned, signature);
       throw new ZkDilithiumError(
         'INVALID_SIGNATURE',
         'response does not verify for this request and key',

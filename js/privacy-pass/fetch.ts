@@ -28,6 +28,29 @@ export interface FetchWithTokenOptions {
   fetch?: ((request: Request, init: RequestInit) => Response | Promise<Response>) | undefined;
 }
 
+/** An issuer gets no cookie and no referrer, and cannot send the client elsewhere. */
+const NOTHING_AMBIENT = {
+  credentials: 'omit',
+  referrerPolicy: 'no-referrer',
+  redirect: 'manual',
+} as const;
+
+function onlyReads({ method }: Request): boolean {
+  return method === 'GET' || method === 'HEAD';
+}
+
+/** The body as bytes, which unlike a stream can be sent twice. */
+async function wholeBody(
+  request: Request,
+  signal: AbortSignal | null,
+): Promise<ArrayBuffer | null> {
+  if (request.body === null || onlyReads(request)) return null;
+  // A `Request` in Firefox has no `body`, and its content is in memory already.
+  if (!request.body || !signal) return request.arrayBuffer();
+  const abortable = request.body.pipeThrough(new TransformStream(), { signal });
+  return new Response(abortable).arrayBuffer().finally(() => signal.throwIfAborted());
+}
+
 function fieldsIn({ challenge }: ChallengeParameters): TokenChallenge | undefined {
   try {
     return decodeTokenChallenge(challenge);
@@ -72,8 +95,7 @@ function retryUrl(request: Request, response: Response): URL | undefined {
   if (!response.redirected) return asked;
   const reached = new URL(response.url);
   // Another server must not get the caller's headers, and a redirected POST may have taken effect.
-  const safe = reached.origin === asked.origin && /^(GET|HEAD)$/.test(request.method);
-  return safe ? reached : undefined;
+  return reached.origin === asked.origin && onlyReads(request) ? reached : undefined;
 }
 
 /**
@@ -94,42 +116,37 @@ export async function fetchWithToken(
   checkFunction(transport, 'options.fetch');
 
   const request = new Request(input, init);
-  // Node loses an abort that must pass through a `Request` which has been collected, so each
-  // `fetch` is also handed the caller's own signal.
+  const { body: _, headers: __, ...extras } = init ?? {};
+  // Each `fetch` is handed the caller's own signal, because Node loses an abort that must pass
+  // through a `Request` which has been collected.
   const { signal = input instanceof Request ? input.signal : null } = init ?? {};
-  // Any `init` resets these two.
-  const kept = { signal, referrer: request.referrer, referrerPolicy: request.referrerPolicy };
+  // A `Request` drops options such as Bun's `proxy`, and any `init` resets the referrer.
+  const { referrer, referrerPolicy } = request;
+  const kept = { ...extras, signal, referrer, referrerPolicy };
+  const headers = new Headers(request.headers);
+  const body = await wholeBody(request, signal);
+  const toOrigin = (target: Request): Response | Promise<Response> =>
+    transport(new Request(target, { ...kept, headers, body }), kept);
   const toIssuer: Send = async (url, settings) => {
     signal?.throwIfAborted();
-    const bare = {
-      credentials: 'omit',
-      redirect: 'manual',
-      referrerPolicy: 'no-referrer',
-    } as const;
-    return transport(new Request(url, { ...settings, ...bare, signal }), { ...bare, signal });
+    const bare = { ...NOTHING_AMBIENT, signal };
+    return transport(new Request(url, { ...settings, ...bare }), bare);
   };
 
-  const spare = request.clone();
-  try {
-    const response = await transport(request, kept);
-    const url = response.status === 401 ? retryUrl(request, response) : undefined;
-    const chosen = url && chooseChallenge(response, url, issuers, tokenType);
-    if (!chosen) return response;
-    discardBody(response);
-    const { issuer, offer } = chosen;
-    const token = await obtainToken(issuer, offer, tokenType, toIssuer).catch((cause: unknown) => {
-      signal?.throwIfAborted();
-      const reason = cause instanceof Error ? cause.message : String(cause);
-      throw new ZkDilithiumError('ISSUANCE_FAILED', `no token from ${issuer.name}: ${reason}`, {
-        cause,
-      });
-    });
+  const response = await toOrigin(request);
+  const url = response.status === 401 ? retryUrl(request, response) : undefined;
+  const chosen = url && chooseChallenge(response, url, issuers, tokenType);
+  if (!chosen) return response;
+  discardBody(response);
+  const { issuer, offer } = chosen;
+  const token = await obtainToken(issuer, offer, tokenType, toIssuer).catch((cause: unknown) => {
     signal?.throwIfAborted();
-    const headers = new Headers(spare.headers);
-    headers.set('authorization', encodeAuthorization(token));
-    const target = response.redirected ? new Request(url, spare) : spare;
-    return await transport(new Request(target, { ...kept, headers }), kept);
-  } finally {
-    if (!spare.bodyUsed) discardBody(spare);
-  }
+    const reason = cause instanceof Error ? cause.message : String(cause);
+    throw new ZkDilithiumError('ISSUANCE_FAILED', `no token from ${issuer.name}: ${reason}`, {
+      cause,
+    });
+  });
+  signal?.throwIfAborted();
+  headers.set('authorization', encodeAuthorization(token));
+  return toOrigin(response.redirected ? new Request(url, request) : request);
 }

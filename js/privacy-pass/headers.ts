@@ -3,7 +3,7 @@
 import { bytesOf, sizedBytesOf } from '../arguments.js';
 import { ZkDilithiumError } from '../errors.js';
 import type { Bytes, OwnedBytes } from '../types.js';
-import { type Parameters, privateTokenEntries } from './auth-syntax.js';
+import { type AuthParameters, privateTokenEntries } from './auth-syntax.js';
 import { fromBase64url, toBase64url } from './base64url.js';
 import { readBe16 } from './bytes.js';
 import { fieldsOf, integerOf, listOf, stringOf, tokenTypeOf } from './options.js';
@@ -47,7 +47,7 @@ function fieldOf(header: unknown, limit: number): string {
 }
 
 /** A parameter's bytes, unless it is absent, repeated, empty or not base64url. */
-function bytesIn(entry: Parameters | undefined, name: string): OwnedBytes | undefined {
+function bytesIn(entry: AuthParameters | undefined, name: string): OwnedBytes | undefined {
   const text = entry?.get(name);
   return text ? fromBase64url(text) : undefined;
 }

@@ -41,7 +41,7 @@ export async function readBody(
   }
 }
 
-/** Frees a body that nobody will read. It does not wait, as a clone's waits for its twin. */
-export function discardBody(message: Request | Response): void {
-  message.body?.cancel().catch(() => {});
+/** Frees a body that nobody will read. */
+export function discardBody(response: Response): void {
+  response.body?.cancel().catch(() => {});
 }

@@ -15,8 +15,15 @@ import {
   readBody,
 } from './issuer-http.js';
 import { signingKeyOf, truncatedKeyId } from './key-ids.js';
-import { unpackField } from './opening.js';
-import { checkFunction, fieldsOf, listOf, serverNameOf, tokenTypeOf } from './options.js';
+import { isInField } from './opening.js';
+import {
+  booleanOf,
+  checkFunction,
+  fieldsOf,
+  listOf,
+  serverNameOf,
+  tokenTypeOf,
+} from './options.js';
 
 const REQUEST_PATH = '/token-request';
 const MU_AT = 3;
@@ -38,6 +45,8 @@ export interface IssuerOptions {
   authorize?:
     | ((request: Request) => boolean | Response | PromiseLike<boolean | Response>)
     | undefined;
+  /** Lets pages of any origin call {@link Issuer.fetch}, without cookies. By default they cannot. */
+  cors?: boolean | undefined;
 }
 
 function refusal(status: number, reason: string, headers?: Record<string, string>): Response {
@@ -47,24 +56,41 @@ function refusal(status: number, reason: string, headers?: Record<string, string
   });
 }
 
+function preflight(): Response {
+  // The wildcard does not cover `Authorization`.
+  const allowed = { 'access-control-allow-headers': 'authorization, *' };
+  return new Response(null, { status: 204, headers: allowed });
+}
+
+/** Some servers build `request.url` from a `Host` header that they have not checked. */
+function pathOf(request: Request): string | undefined {
+  try {
+    return new URL(request.url).pathname;
+  } catch {
+    return undefined;
+  }
+}
+
 /** Signs token requests without seeing the tokens. */
 export class Issuer {
   /** The name by which challenges refer to this issuer. */
   readonly name: string;
   readonly #tokenType: number;
   readonly #authorize: IssuerOptions['authorize'];
+  readonly #cors: boolean;
   /** By truncated id, in order of preference. */
   readonly #keys = new Map<number, SigningKey>();
   #publicKeys: string[] | undefined;
 
   /** @throws `ZkDilithiumError` `INVALID_KEY` if two keys have the same truncated id. */
   constructor(options: IssuerOptions) {
-    const known = ['name', 'keys', 'tokenType', 'authorize'] as const;
-    const { name, keys, tokenType, authorize } = fieldsOf(options, 'options', known);
+    const known = ['name', 'keys', 'tokenType', 'authorize', 'cors'] as const;
+    const { name, keys, tokenType, authorize, cors = false } = fieldsOf(options, 'options', known);
     this.name = serverNameOf(name, 'options.name');
     this.#tokenType = tokenTypeOf(tokenType);
     if (authorize !== undefined) checkFunction(authorize, 'options.authorize');
     this.#authorize = authorize as IssuerOptions['authorize'];
+    this.#cors = booleanOf(cors, 'options.cors');
     for (const [index, key] of listOf(keys, 'options.keys', 1, signingKeyOf).entries()) {
       const id = truncatedKeyId(key.verifyingKey);
       const earlier = [...this.#keys.keys()].indexOf(id);
@@ -108,16 +134,26 @@ export class Issuer {
     if (typeof request?.headers?.get !== 'function') {
       throw new TypeError(`request must be a Request, not ${describe(request)}`);
     }
-    const { pathname } = new URL(request.url);
-    if (pathname === DIRECTORY_PATH) return this.#serveDirectory(request);
-    if (pathname === REQUEST_PATH) return this.#serveToken(request);
-    return refusal(404, 'the issuer has nothing at this path');
+    if (!this.#cors) return this.#serve(request);
+    const answer = request.method === 'OPTIONS' ? preflight() : await this.#serve(request);
+    // The headers of a hook's response may be immutable.
+    const response = new Response(answer.body, answer);
+    response.headers.set('access-control-allow-origin', '*');
+    return response;
   };
+
+  async #serve(request: Request): Promise<Response> {
+    const path = pathOf(request);
+    if (path === DIRECTORY_PATH) return this.#serveDirectory(request);
+    if (path === REQUEST_PATH) return this.#serveToken(request);
+    if (path === undefined) return refusal(400, 'the URL is malformed');
+    return refusal(404, 'the issuer has nothing at this path');
+  }
 
   /** The key that a request asks for, or what is wrong with the request. */
   #keyFor(request: Uint8Array): SigningKey | string {
     if (readBe16(request) !== this.#tokenType) return 'request has an unsupported token type';
-    if (!unpackField(request, MU_AT, REQUEST_LENGTH)) {
+    if (!isInField(request, MU_AT, REQUEST_LENGTH)) {
       return 'request holds a value outside the field';
     }
     return this.#keys.get(request[2] as number) ?? 'request names an unknown key';

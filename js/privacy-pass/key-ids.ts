@@ -1,7 +1,7 @@
 /** The keys that a role is given, and their ids. */
 
 import { describe } from '../arguments.js';
-import { isSigningKey, isVerifyingKey } from '../key-brand.js';
+import { isSigningKey, isVerifyingKey, type LoadableKey } from '../key-brand.js';
 import type { OwnedBytes, SigningKey, VerifyingKey } from '../types.js';
 import { sha256 } from './sha256.js';
 
@@ -19,7 +19,7 @@ export function truncatedKeyId(key: VerifyingKey): number {
   return keyId(key)[31] as number;
 }
 
-export function verifyingKeyOf(value: unknown, name: string): VerifyingKey {
+export function verifyingKeyOf(value: unknown, name: string): LoadableKey {
   if (isVerifyingKey(value)) return value;
   const given = isSigningKey(value)
     ? 'a SigningKey: pass its verifyingKey'

@@ -6,7 +6,7 @@ import { describe } from '../arguments.js';
 const DEFAULT_TOKEN_TYPE = 0x5a44;
 
 /** A host and an optional port: the authority of a URI, without a user or a comma. */
-const SERVER_NAME = /^(?:\[[\da-f:.]+\]|[\w\-.~%!$&'()*+;=]+)(?::\d{1,5})?$/i;
+const SERVER_NAME = /^(?:\[[\da-f:.]{2,45}\]|[\w\-.~%!$&'()*+;=]{1,255})(?::\d{1,5})?$/i;
 
 export function isServerName(name: string): boolean {
   return SERVER_NAME.test(name);
@@ -20,6 +20,11 @@ export function canonicalName(name: string): string {
 export function stringOf(value: unknown, name: string): string {
   if (typeof value === 'string') return value;
   throw new TypeError(`${name} must be a string, not ${describe(value)}`);
+}
+
+export function booleanOf(value: unknown, name: string): boolean {
+  if (typeof value === 'boolean') return value;
+  throw new TypeError(`${name} must be a boolean, not ${describe(value)}`);
 }
 
 export function serverNameOf(value: unknown, name: string): string {

@@ -1,14 +1,16 @@
 /** The origin: it challenges clients, and accepts each token once. */
 
-import { bytesOf, describe, sizedBytesOf } from '../arguments.js';
+import { bytesOf, sizedBytesOf } from '../arguments.js';
+import type { LoadableKey } from '../key-brand.js';
 import type { Bytes, OwnedBytes, VerifyingKey } from '../types.js';
 import { toBase64url } from './base64url.js';
 import { holds, readBe16 } from './bytes.js';
 import { steadyClock } from './clock.js';
 import { encodeWwwAuthenticate, findToken, MAX_AUTHORIZATION } from './headers.js';
 import { keyId, verifyingKeyOf } from './key-ids.js';
-import { commitToInput, unpackField } from './opening.js';
+import { isInField, isSigned } from './opening.js';
 import {
+  booleanOf,
   checkFunction,
   fieldsOf,
   integerOf,
@@ -123,7 +125,7 @@ const refuse = (reason: RefusalReason): Redemption => ({ ok: false, reason });
 /** Asks for tokens, and accepts each once. */
 export class Origin {
   readonly #tokenType: number;
-  readonly #keys: { key: VerifyingKey; id: Uint8Array }[];
+  readonly #keys: { key: LoadableKey; id: Uint8Array }[];
   readonly #parameters: { tokenKey: Uint8Array | undefined; maxAge: number };
   readonly #windows: TimeWindows;
   readonly #spend: Spend;
@@ -136,12 +138,10 @@ export class Origin {
     const issuerName = serverNameOf(fields.issuerName, 'options.issuerName');
     const keys = listOf(fields.keys, 'options.keys', 1, verifyingKeyOf);
     const maxAge = integerOf(fields.maxAge ?? 300, 'options.maxAge', 1, 31_536_000);
-    if (typeof includeKey !== 'boolean') {
-      throw new TypeError(`options.includeKey must be a boolean, not ${describe(includeKey)}`);
-    }
+    const tokenKey = booleanOf(includeKey, 'options.includeKey') ? keys[0]?.toBytes() : undefined;
     this.#tokenType = tokenTypeOf(fields.tokenType);
     this.#keys = keys.map((key) => ({ key, id: keyId(key) }));
-    this.#parameters = { tokenKey: includeKey ? keys[0]?.toBytes() : undefined, maxAge };
+    this.#parameters = { tokenKey, maxAge };
     this.#spend = spendOf(fields);
     this.#windows = new TimeWindows(
       { tokenType: this.#tokenType, issuerName, originInfo },
@@ -170,7 +170,7 @@ export class Origin {
       const expiry = this.#expiryOf(bytes, now);
       if (typeof expiry === 'string') return refuse(expiry);
       const spending = this.#spend(toBase64url(bytes.subarray(NONCE_AT, DIGEST_AT)), now, expiry);
-      if (!(spending instanceof Promise)) return spending;
+      if ('ok' in spending) return spending;
       const spent = await spending;
       // A yes that comes after the expiry may only mean that an earlier record has lapsed.
       return spent.ok && this.#now() >= expiry ? refuse('unknown-challenge') : spent;
@@ -186,9 +186,7 @@ export class Origin {
     if (!key) return 'unknown-key';
     const answered = this.#windows.answeredBy(token, now);
     if (!answered) return 'unknown-challenge';
-    const r = unpackField(token, R_AT, SIGNATURE_AT);
-    if (!r) return 'malformed';
-    const mu = commitToInput(key, token.subarray(0, R_AT), r);
-    return key.verifyMu(token.subarray(SIGNATURE_AT), mu) ? answered.expiry : 'invalid-signature';
+    if (!isInField(token, R_AT, SIGNATURE_AT)) return 'malformed';
+    return isSigned(key, token) ? answered.expiry : 'invalid-signature';
   }
 }

@@ -53,6 +53,15 @@ function directoryAt(url: unknown, name: string): URL {
   throw new TypeError(`${name} must be an http or https URL with only a host and a port`);
 }
 
+function headersOf(value: unknown, name: string): Headers {
+  try {
+    return new Headers(value as RequestInit['headers']);
+  } catch {
+    // The platform's message would show the value, which may be a secret.
+    throw new TypeError(`${name} must hold valid HTTP headers`);
+  }
+}
+
 export function remoteIssuerOf(value: unknown, name: string): RemoteIssuer {
   const short = typeof value === 'string';
   const fields = fieldsOf(short ? { name: value } : value, name, ['name', 'url', 'headers']);
@@ -60,7 +69,7 @@ export function remoteIssuerOf(value: unknown, name: string): RemoteIssuer {
   return {
     name: issuerName,
     directory: directoryAt(fields.url ?? `https://${issuerName}`, `${name}.url`),
-    headers: new Headers(fields.headers as RequestInit['headers']),
+    headers: headersOf(fields.headers, `${name}.headers`),
   };
 }
 
