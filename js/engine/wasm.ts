@@ -19,6 +19,9 @@ const BUILDS = new Map<BackendName, Source>([
   ['scalar', scalar],
 ]);
 
+/** wasm-bindgen declares this for its table of JavaScript values, which the core never uses. */
+const IMPORTS = { './core_bg.js': { __wbindgen_init_externref_table(): void {} } };
+
 /** Each build that has been tried: its engine, or why it has none. */
 const tried = new Map<BackendName, Engine | { cause: unknown }>();
 let best: Engine | undefined;
@@ -32,9 +35,8 @@ function compile(source: Source): WebAssembly.Module {
 }
 
 function instantiate(module: WebAssembly.Module): Core {
-  const { memory, workspace, run } = new WebAssembly.Instance(module, {
-    './core_bg.js': { __wbindgen_init_externref_table() {} },
-  }).exports as unknown as Exports;
+  const instance = new WebAssembly.Instance(module, IMPORTS);
+  const { memory, workspace, run } = instance.exports as unknown as Exports;
   return { memory: new Uint8Array(memory.buffer), workspace: workspace(), run };
 }
 

@@ -22,6 +22,8 @@ export function cargoEnv(build: WasmBuild, stackKiB: number): Record<string, str
     RUSTFLAGS: [
       `-Ctarget-feature=${FEATURES[build]}`,
       `-Clink-arg=-zstack-size=${stackKiB * 1024}`,
+      // Stripping would remove this section, which wasm-bindgen reads.
+      '-Clink-arg=--keep-section=target_features',
       // The `keccak` crate would unroll all 24 rounds.
       '--cfg=keccak_backend_soft="compact"',
     ].join(' '),

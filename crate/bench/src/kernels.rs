@@ -49,7 +49,9 @@ pub fn workloads(backend: Backend) -> Vec<Workload> {
         Workload::new("verify", 1, move || assert!(public.is_valid(b"message", &signature))),
         Workload::new("verify_batch", 8, move || {
             let mut verdicts = [false; 8];
-            batch_key.verify_batch(&[(b"message", &batch_signature); 8], &mut verdicts).unwrap();
+            batch_key
+                .verify_batch(&[(&b"message"[..], &batch_signature); 8], &mut verdicts)
+                .unwrap();
             assert_eq!(verdicts, [true; 8]);
         }),
     ]

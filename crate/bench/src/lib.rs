@@ -1,6 +1,7 @@
 //! The workloads behind `cargo bench` and `npm run bench:kernels`.
 
 mod kernels;
+mod reduction;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 
@@ -24,5 +25,5 @@ impl Workload {
 
 /// Every workload, on one back end.
 pub fn workloads(backend: Backend) -> Vec<Workload> {
-    kernels::workloads(backend)
+    kernels::workloads(backend).into_iter().chain(reduction::workloads(backend)).collect()
 }

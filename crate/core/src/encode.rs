@@ -66,7 +66,7 @@ impl Packing {
         for (n, coefficients) in out.as_chunks_mut::<RANK>().0.iter_mut().enumerate() {
             let (at, shift) = ((n * bits) >> 3, (n * bits) & 7);
             for (coefficient, row) in coefficients.iter_mut().zip(rows) {
-                let word = i32::from_le_bytes([row[at], row[at + 1], row[at + 2], row[at + 3]]);
+                let word = i32::from_le_bytes(*row[at..].first_chunk().unwrap());
                 *coefficient = self.sign * ((word >> shift & mask) - self.offset);
             }
         }

@@ -58,6 +58,19 @@ pub fn reduce(backend: Backend, values: &mut [f64]) {
     dispatch!(backend, l => map(l, values, #[inline(always)] |x| reduce::reduce(l, x)));
 }
 
+pub fn multiply(backend: Backend, values: &mut [f64], factors: &[f64]) {
+    fn run<L: Lanes>(l: L, values: &mut [f64], factors: &[f64]) {
+        let pairs = values.chunks_exact_mut(L::COUNT).zip(factors.chunks_exact(L::COUNT));
+        vectorized!(
+            l,
+            for (x, y) in pairs {
+                l.store(reduce::multiply(l, l.load(x), l.load(y)), x);
+            }
+        )
+    }
+    dispatch!(backend, l => run(l, values, factors));
+}
+
 pub fn inverse(backend: Backend, values: &mut [f64]) {
     dispatch!(backend, l => map(l, values, #[inline(always)] |x| invert::inverse(l, x)));
 }
@@ -76,11 +89,18 @@ pub fn mds(backend: Backend, batch: bool, inputs: &PerLane<[f64; SLOTS]>) -> Per
                 inputs[state][slot]
             });
         }
-        mds::multiply::<L, Y>(l, &mut slots, &mut mds::Points::new(l));
+        let (mut points, n) = (mds::Points::new(l), Y::COLUMNS);
+        for i in 0..n {
+            points.evaluate(l, i, [slots[i], slots[n + i], slots[2 * n + i]]);
+        }
+        points.multiply::<Y>(l);
+        for i in 0..n {
+            [slots[i], slots[n + i], slots[2 * n + i]] = points.combine(l, i);
+        }
         for vector in 0..Y::VECTORS {
             for lane in 0..L::COUNT {
                 let (state, slot) = Y::locate(vector, lane);
-                outputs[state][slot] = l.float(slots[vector], lane);
+                outputs[state][slot] = l.float(&slots[vector], lane);
             }
         }
         outputs

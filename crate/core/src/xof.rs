@@ -54,7 +54,7 @@ impl<L: Lanes> Streams<L> {
     #[inline(always)]
     pub fn copy_block(&self, lane: usize, out: &mut [u8]) {
         for (bytes, words) in out.as_chunks_mut().0.iter_mut().zip(&self.state) {
-            *bytes = self.l.word(*words, lane).to_le_bytes();
+            *bytes = self.l.word(words, lane).to_le_bytes();
         }
     }
 }

@@ -3,140 +3,75 @@
 //! A state is held as numerators `n[i]` over one denominator `d`, which sits in the spare slot.
 //! Replacing every slot by the product of all the others gives `d·Π(j≠i) n[j]` over `Π n[j]`, and
 //! that is `d / n[i]`: the S-box of the whole state in 102 multiplications.
+//!
+//! The product tree has the state's columns at the bottom: [`ascend`] multiplies each column,
+//! [`exclude`] finds what lies outside each, and [`descend`] deals that out to its three slots.
+//! A slot that is zero counts as 1 in the other products, and stays zero.
 
-use super::layout::{Layout, Slots};
-use super::reduce::{multiply, reduce};
+use super::layout::{Column, Layout, Third};
+use super::reduce::multiply;
 use crate::params::Q;
-use crate::simd::{Lanes, vectorized};
+use crate::simd::Lanes;
 
-/// Nodes at the top of the product tree. Pairing halves a layout's vectors until so many are left.
-const TOP: usize = 9;
+/// What a column keeps for the way down: its slots, and the product of the first two.
+pub type Branch<L> = [<L as Lanes>::Floats; 4];
 
-/// Room for the inner nodes of the product tree.
-pub struct Tree<L: Lanes> {
-    leaves: Slots<L>,
-    pairs: [L::Floats; 2 * TOP],
-    top: [L::Floats; TOP],
+/// The product of a column. Its slots must be reduced, and not −0.
+#[inline(always)]
+pub fn ascend<L: Lanes>(l: L, [a, b, c]: Column<L>, branch: &mut Branch<L>) -> L::Floats {
+    (branch[0], branch[1], branch[2]) = (a, b, c);
+    let ab = multiply(l, l.one_for_zero(a), l.one_for_zero(b));
+    branch[3] = ab;
+    multiply(l, ab, l.one_for_zero(c))
 }
 
-impl<L: Lanes> Tree<L> {
-    #[inline(always)]
-    pub fn new(l: L) -> Self {
-        let zero = l.splat(0.0);
-        Self { leaves: [zero; _], pairs: [zero; _], top: [zero; _] }
+/// For each slot of a column, the product of `outside` and the other two slots. It is reduced.
+#[inline(always)]
+pub fn descend<L: Lanes>(l: L, &[a, b, c, ab]: &Branch<L>, outside: L::Floats) -> Column<L> {
+    let with_c = multiply(l, outside, l.one_for_zero(c));
+    [
+        l.zero_with(multiply(l, with_c, l.one_for_zero(b)), a),
+        l.zero_with(multiply(l, with_c, l.one_for_zero(a)), b),
+        l.zero_with(multiply(l, outside, ab), c),
+    ]
+}
+
+/// Replaces each column's product by the product of all the other columns of its state.
+#[inline(always)]
+pub fn exclude<L: Lanes, Y: Layout<L>>(l: L, x: &mut Third<L>) {
+    // Pairing leaves 6 nodes and then 3, of which a layout with fewer columns skips the first steps.
+    let (mut six, mut three) = ([x[0]; 6], [x[0]; 3]);
+    for k in 0..6 {
+        six[k] = if Y::COLUMNS == 12 { multiply(l, x[2 * k], x[2 * k + 1]) } else { x[k] };
     }
-}
-
-/// Adds `constants·d` to the slots, then replaces each by the product of the others.
-///
-/// A slot that is zero counts as 1 in the other products, and stays zero. The sums must be
-/// reducible and `constants·d` non-zero, so that no slot is −0. The results are reduced.
-#[inline(always)]
-pub fn add_and_invert<L: Lanes, Y: Layout<L>>(
-    l: L,
-    slots: &mut Slots<L>,
-    constants: &[f64; 36],
-    d: &L::Floats,
-    tree: &mut Tree<L>,
-) {
-    let Tree { leaves, pairs, top } = tree;
-    prepare::<L, Y>(l, slots, constants, d, leaves);
-    match Y::VECTORS {
-        36 => {
-            up::<L, 18>(l, leaves, pairs);
-            up::<L, 9>(l, pairs, top);
-            summit::<L, Y>(l, top);
-            down::<L, 9>(l, top, pairs);
-            down::<L, 18>(l, pairs, leaves);
-        }
-        18 => {
-            up::<L, 9>(l, leaves, top);
-            summit::<L, Y>(l, top);
-            down::<L, 9>(l, top, leaves);
-        }
-        _ => summit::<L, Y>(l, leaves.first_chunk_mut().unwrap()),
+    for k in 0..3 {
+        three[k] = if Y::COLUMNS >= 6 { multiply(l, six[2 * k], six[2 * k + 1]) } else { x[k] };
     }
-    finish::<L, Y>(l, slots, leaves);
-}
+    let [a, b, c] = three;
+    let others = [multiply(l, b, c), multiply(l, a, c), multiply(l, a, b)];
 
-#[inline(never)]
-fn prepare<L: Lanes, Y: Layout<L>>(
-    l: L,
-    slots: &mut Slots<L>,
-    constants: &[f64; 36],
-    d: &L::Floats,
-    leaves: &mut Slots<L>,
-) {
-    vectorized!(
-        l,
-        for i in 0..Y::VECTORS {
-            slots[i] = reduce(l, l.mul_add(Y::load(l, &constants[i * Y::SPAN..]), *d, slots[i]));
-            leaves[i] = l.one_for_zero(slots[i]);
+    let (mut outside, len) = (six, Y::COLUMNS.min(6));
+    for k in 0..len {
+        outside[k] = if len == 6 { multiply(l, others[k >> 1], six[k ^ 1]) } else { others[k] };
+    }
+    // A state's other lanes come in late. That takes more products, but fewer in a row.
+    let mut whole = multiply(l, a, others[0]);
+    for level in 0..Y::SPAN.ilog2() {
+        let other_lanes = l.exchange(whole, 1 << level);
+        whole = multiply(l, whole, other_lanes);
+        for k in 0..len {
+            outside[k] = multiply(l, outside[k], other_lanes);
         }
-    )
-}
-
-#[inline(never)]
-fn finish<L: Lanes, Y: Layout<L>>(l: L, slots: &mut Slots<L>, leaves: &Slots<L>) {
-    vectorized!(
-        l,
-        for i in 0..Y::VECTORS {
-            slots[i] = l.zero_with(leaves[i], slots[i]);
+    }
+    for k in 0..len {
+        if Y::COLUMNS == 12 {
+            let (left, right) = (x[2 * k], x[2 * k + 1]);
+            x[2 * k] = multiply(l, outside[k], right);
+            x[2 * k + 1] = multiply(l, outside[k], left);
+        } else {
+            x[k] = outside[k];
         }
-    )
-}
-
-#[inline(always)]
-fn up<L: Lanes, const P: usize>(l: L, children: &[L::Floats], parents: &mut [L::Floats]) {
-    vectorized!(
-        l,
-        for i in 0..P {
-            parents[i] = multiply(l, children[2 * i], children[2 * i + 1]);
-        }
-    )
-}
-
-#[inline(always)]
-fn down<L: Lanes, const P: usize>(l: L, parents: &[L::Floats], children: &mut [L::Floats]) {
-    vectorized!(
-        l,
-        for i in 0..P {
-            let (a, b) = (children[2 * i], children[2 * i + 1]);
-            children[2 * i] = multiply(l, parents[i], b);
-            children[2 * i + 1] = multiply(l, parents[i], a);
-        }
-    )
-}
-
-#[inline(never)]
-fn summit<L: Lanes, Y: Layout<L>>(l: L, x: &mut [L::Floats; TOP]) {
-    vectorized!(l, {
-        let mut ab = [x[0]; 3];
-        let mut abc = [x[0]; 3];
-        for k in 0..3 {
-            ab[k] = multiply(l, x[3 * k], x[3 * k + 1]);
-            abc[k] = multiply(l, ab[k], x[3 * k + 2]);
-        }
-        let mut rest =
-            [multiply(l, abc[1], abc[2]), multiply(l, abc[0], abc[2]), multiply(l, abc[0], abc[1])];
-        if Y::SPAN > 1 {
-            let lane = multiply(l, rest[0], abc[0]);
-            let mut other = l.exchange(lane, 1);
-            if Y::SPAN == 4 {
-                other = multiply(l, other, l.exchange(multiply(l, lane, other), 2));
-            }
-            for k in 0..3 {
-                rest[k] = multiply(l, rest[k], other);
-            }
-        }
-        for k in 0..3 {
-            let (a, b, c) = (x[3 * k], x[3 * k + 1], x[3 * k + 2]);
-            let with_c = multiply(l, rest[k], c);
-            x[3 * k] = multiply(l, with_c, b);
-            x[3 * k + 1] = multiply(l, with_c, a);
-            x[3 * k + 2] = multiply(l, rest[k], ab[k]);
-        }
-    })
+    }
 }
 
 /// `x^(q−2)` for a reduced `x`: its inverse, and zero for zero.

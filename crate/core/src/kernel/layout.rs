@@ -9,6 +9,15 @@ pub const SLOTS: usize = WIDTH + 1;
 /// Room for the vectors of any layout. A layout uses the first [`Layout::VECTORS`].
 pub type Slots<L> = [<L as Lanes>::Floats; SLOTS];
 
+/// Slots in a third of a state.
+pub const THIRD: usize = 12;
+
+/// Room for a third of the vectors. A layout uses the first [`Layout::COLUMNS`].
+pub type Third<L> = [<L as Lanes>::Floats; THIRD];
+
+/// The vectors at one place in each third: the unit that a round works on.
+pub type Column<L> = [<L as Lanes>::Floats; 3];
+
 /// How the slots of one or more states are dealt to lanes.
 pub trait Layout<L: Lanes> {
     /// Consecutive slots of one state in each vector.
@@ -17,6 +26,8 @@ pub trait Layout<L: Lanes> {
     const STATES: usize;
     /// Vectors in use.
     const VECTORS: usize = SLOTS >> Self::SPAN.ilog2();
+    /// Vectors in a third.
+    const COLUMNS: usize = THIRD >> Self::SPAN.ilog2();
 
     /// The first `SPAN` values, for every state.
     #[inline(always)]

@@ -4,13 +4,11 @@
 //! divisions included, is done here modulo q at compile time. A Hankel matrix of size `n` is the
 //! list of its `2n − 1` anti-diagonals.
 
-use super::layout::SLOTS;
+use super::layout::{SLOTS, THIRD};
 use super::reduce::REDUCED;
 use crate::field::const_for;
 use crate::field::table::{centered, inverse};
-
-/// The size of the five matrices that the Toom split leaves.
-pub const THIRD: usize = 12;
+use crate::simd::MAX_LANES;
 
 type Hankel = [i64; 2 * THIRD];
 
@@ -46,71 +44,96 @@ const fn karatsuba(h: &Hankel, half: usize) -> [Hankel; 3] {
     parts
 }
 
-/// Splits `h` down to leaves of 3 × 3 vectors, writes them from `at` and returns the end.
+/// The same split between even and odd slots: the shared matrix, then that of each parity.
+const fn karatsuba_by_parity(h: &Hankel) -> [Hankel; 3] {
+    let mut parts = [[0; _]; 3];
+    const_for!(i in 0, THIRD - 1, {
+        parts[0][i] = h[2 * i + 1];
+        parts[1][i] = centered(h[2 * i] - h[2 * i + 1]);
+        parts[2][i] = centered(h[2 * i + 2] - h[2 * i + 1]);
+    });
+    parts
+}
+
+/// The 3 × 3 matrices that the splits end in, in the order that the kernel reads them.
 ///
-/// A leaf lists, for each lane exchange, five anti-diagonals of `span` lanes.
-const fn write_leaves(
-    h: &Hankel,
-    size: usize,
-    span: usize,
-    out: &mut [f64],
-    mut at: usize,
-) -> usize {
-    if size > 3 * span {
-        let parts = karatsuba(h, size >> 1);
-        const_for!(part in 0, 3, {
-            at = write_leaves(&parts[part], size >> 1, span, out, at);
-        });
-        return at;
-    }
-    const_for!(pattern in 0, span, {
-        const_for!(diagonal in 0, 5, {
-            const_for!(lane in 0, span, {
-                out[at] = h[span * diagonal + lane + (lane ^ pattern)] as f64;
-                at += 1;
+/// Each is five anti-diagonals, and each of those a whole vector, since lanes may differ.
+#[repr(align(32))]
+pub struct Leaves {
+    pub entries: [f64; 45 * 5 * MAX_LANES],
+    len: usize,
+}
+
+impl Leaves {
+    /// The leaves for `span` slots a vector.
+    pub const fn new(lanes: usize, span: usize) -> Self {
+        let (g, mut leaves) = (toom(), Self { entries: [0.0; _], len: 0 });
+        let mut per_lane = [[0; _]; 4];
+        if span == 2 {
+            const_for!(point in 0, 6, {
+                per_lane[point & 1] = karatsuba_by_parity(&g[if point < 5 { point } else { 4 }])[0];
+                if point & 1 == 1 {
+                    leaves.push(&per_lane, lanes, 6);
+                }
             });
+        }
+        const_for!(point in 0, 5, {
+            if span == 1 {
+                leaves.push(&[g[point]; 4], lanes, THIRD);
+            } else if span == 2 {
+                let [_, even, odd] = karatsuba_by_parity(&g[point]);
+                leaves.push(&[even, odd, even, odd], lanes, 6);
+            } else {
+                const_for!(pattern in 0, 4, {
+                    const_for!(lane in 0, 4, {
+                        const_for!(i in 0, 5, {
+                            per_lane[lane][i] = g[point][4 * i + lane + (lane ^ pattern)];
+                        });
+                    });
+                    leaves.push(&per_lane, lanes, 3);
+                });
+            }
         });
-    });
-    at
-}
+        leaves
+    }
 
-const fn leaves<const LEN: usize>(span: usize) -> [f64; LEN] {
-    let (g, mut out, mut at) = (toom(), [0.0; LEN], 0);
-    const_for!(point in 0, 5, {
-        at = write_leaves(&g[point], THIRD, span, &mut out, at);
-    });
-    assert!(at == LEN);
-    out
-}
-
-static SPAN_1: [f64; 45 * 5] = leaves(1);
-static SPAN_2: [f64; 15 * 5 * 4] = leaves(2);
-static SPAN_4: [f64; 5 * 5 * 16] = leaves(4);
-
-/// The leaves for a layout, in the order that the kernel reads them.
-#[inline(always)]
-pub fn table(span: usize) -> &'static [f64] {
-    match span {
-        1 => &SPAN_1,
-        2 => &SPAN_2,
-        _ => &SPAN_4,
+    /// Splits a matrix for each lane down to leaves, and appends them.
+    const fn push(&mut self, per_lane: &[Hankel; 4], lanes: usize, size: usize) {
+        if size == 3 {
+            const_for!(i in 0, 5, {
+                const_for!(lane in 0, lanes, {
+                    self.entries[self.len] = per_lane[lane][i] as f64;
+                    self.len += 1;
+                });
+            });
+            return;
+        }
+        const_for!(part in 0, 3, {
+            let mut parts = *per_lane;
+            const_for!(lane in 0, lanes, {
+                parts[lane] = karatsuba(&per_lane[lane], size >> 1)[part];
+            });
+            self.push(&parts, lanes, size >> 1);
+        });
     }
 }
 
 /// The sum of the magnitudes of all terms in `row` of `h·x`, as the kernel splits it, for `|x| ≤ 1`.
 const fn row_weight(h: &Hankel, size: usize, span: usize, row: usize) -> i64 {
-    let half = size >> 1;
-    if size > 3 * span {
-        let parts = karatsuba(h, half);
-        let (own, row) = if row < half { (1, row) } else { (2, row - half) };
-        return 2 * row_weight(&parts[0], half, span, row)
-            + row_weight(&parts[own], half, span, row);
+    if size == 3 || span == 4 {
+        let mut weight = 0;
+        const_for!(column in 0, size, {
+            weight += h[row + column].abs();
+        });
+        return weight;
     }
-    let mut weight = 0;
-    const_for!(column in 0, size, {
-        weight += h[row + column].abs();
-    });
-    weight
+    let half = size >> 1;
+    let (parts, own, row) = match (span, row < half) {
+        (2, _) => (karatsuba_by_parity(h), 1 + (row & 1), row >> 1),
+        (_, true) => (karatsuba(h, half), 1, row),
+        (_, false) => (karatsuba(h, half), 2, row - half),
+    };
+    2 * row_weight(&parts[0], half, 1, row) + row_weight(&parts[own], half, 1, row)
 }
 
 /// The largest magnitude of any output of the MDS kernel, or of any partial sum on the way to it.

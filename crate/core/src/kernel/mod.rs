@@ -9,4 +9,5 @@ pub mod mds;
 mod mds_table;
 pub mod ntt;
 pub mod reduce;
+pub mod round;
 pub mod sparse;

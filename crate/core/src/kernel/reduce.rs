@@ -18,7 +18,7 @@ pub const REDUCIBLE: i64 = (1 << 53) - Q as i64;
 pub fn debug_assert_bound<L: Lanes>(l: L, x: L::Floats, bound: i64) {
     if cfg!(debug_assertions) {
         for lane in 0..L::COUNT {
-            assert_bound(l.float(x, lane), bound);
+            assert_bound(l.float(&x, lane), bound);
         }
     }
 }

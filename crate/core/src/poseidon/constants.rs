@@ -2,7 +2,7 @@
 
 use crate::field::const_for;
 use crate::field::table::centered;
-use crate::kernel::layout::SLOTS;
+use crate::kernel::round::Constants;
 use crate::params::{Q, RATE, ROUNDS, WIDTH};
 
 /// The 80-bit register. Bits above the 80th are never read.
@@ -41,9 +41,9 @@ impl Grain {
     }
 }
 
-/// Each round's constants, centred. The spare slot's is 1, which puts the denominator there.
-pub static ROUND_CONSTANTS: [[f64; SLOTS]; ROUNDS] = {
-    let (mut grain, mut constants) = (Grain::new(), [[1.0; SLOTS]; ROUNDS]);
+/// Each round's constants, centred.
+pub static ROUND_CONSTANTS: [Constants; ROUNDS] = {
+    let (mut grain, mut constants) = (Grain::new(), [[1.0; _]; ROUNDS]);
     const_for!(round in 0, ROUNDS, {
         const_for!(i in 0, WIDTH, {
             let constant = grain.element();

@@ -26,6 +26,10 @@ mod sha3;
 /// The most lanes of any back end on this target, to size arrays that hold one item a lane.
 pub const MAX_LANES: usize = if cfg!(target_arch = "x86_64") { 4 } else { 2 };
 
+/// Whether a JIT compiles this code again. V8 keeps loads and stores in order but puts off all
+/// arithmetic until a store needs it, so a long run of loads with no store overflows the registers.
+pub const JIT: bool = cfg!(target_arch = "wasm32");
+
 /// Adding this to a value below 2⁵¹ rounds it to an integer, held in the low bits of the sum.
 pub const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
 
@@ -57,9 +61,11 @@ pub trait Lanes: Copy {
     /// Writes the first `COUNT` values.
     fn store(self, x: Self::Floats, to: &mut [f64]);
     /// The value in one lane.
-    fn float(self, x: Self::Floats, lane: usize) -> f64;
+    fn float(self, x: &Self::Floats, lane: usize) -> f64;
     /// Lane `i` takes the value of lane `i ^ pattern`.
     fn exchange(self, x: Self::Floats, pattern: usize) -> Self::Floats;
+    /// For two lanes: the sum of those of `a`, beside the sum of those of `b`.
+    fn pair_sums(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
     /// `a·b + c`. The kernels keep it exact, so fused and unfused agree.
     fn mul_add(self, a: Self::Floats, b: Self::Floats, c: Self::Floats) -> Self::Floats;
     /// An integer nearest to `a·b`, which is below 2⁵¹; the product may be rounded first.
@@ -72,7 +78,7 @@ pub trait Lanes: Copy {
     /// `f(lane)` in each lane.
     fn words(self, f: impl FnMut(usize) -> u64) -> Self::Words;
     /// The value in one lane.
-    fn word(self, x: Self::Words, lane: usize) -> u64;
+    fn word(self, x: &Self::Words, lane: usize) -> u64;
     /// `!a & b`.
     fn not_and(self, a: Self::Words, b: Self::Words) -> Self::Words;
     /// Rotates each lane left by `bits`, in `0..64`.

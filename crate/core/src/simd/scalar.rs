@@ -45,13 +45,17 @@ impl Lanes for Scalar {
     }
 
     #[inline(always)]
-    fn float(self, x: f64, _lane: usize) -> f64 {
-        x
+    fn float(self, x: &f64, _lane: usize) -> f64 {
+        *x
     }
 
     #[inline(always)]
     fn exchange(self, x: f64, _pattern: usize) -> f64 {
         x
+    }
+
+    fn pair_sums(self, _: f64, _: f64) -> f64 {
+        unreachable!("there is one lane")
     }
 
     #[inline(always)]
@@ -81,8 +85,8 @@ impl Lanes for Scalar {
     }
 
     #[inline(always)]
-    fn word(self, x: u64, _lane: usize) -> u64 {
-        x
+    fn word(self, x: &u64, _lane: usize) -> u64 {
+        *x
     }
 
     #[inline(always)]
@@ -99,8 +103,7 @@ impl Lanes for Scalar {
     fn keep_below(self, bytes: &[u8; 16], mask: i32, limit: i32, out: &mut [i32; 4]) -> usize {
         let mut count = 0;
         for at in [0, 3, 6, 9] {
-            let word = [bytes[at], bytes[at + 1], bytes[at + 2], bytes[at + 3]];
-            let value = i32::from_le_bytes(word) & mask;
+            let value = i32::from_le_bytes(*bytes[at..].first_chunk().unwrap()) & mask;
             out[count] = value;
             count += usize::from(value < limit);
         }

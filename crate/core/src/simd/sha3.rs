@@ -19,7 +19,7 @@ impl<L: Lanes> BackendClosure for Permute<'_, L> {
             return;
         }
         for (lane, state) in states.iter_mut().enumerate() {
-            *state = self.state.map(|words| self.lanes.word(words, lane));
+            *state = self.state.map(|words| self.lanes.word(&words, lane));
         }
         B::get_par_f1600()(&mut states);
         *self.state = core::array::from_fn(|i| self.lanes.words(|lane| states[lane][i]));

@@ -74,13 +74,19 @@ impl Lanes for Vector {
     }
 
     #[inline(always)]
-    fn float(self, x: Floats, lane: usize) -> f64 {
+    fn float(self, x: &Floats, lane: usize) -> f64 {
         x[lane]
     }
 
     #[inline(always)]
     fn exchange(self, x: Floats, pattern: usize) -> Floats {
-        Floats::from_fn(self.0, |lane| x[(lane ^ pattern) & (Self::COUNT - 1)])
+        let x = if pattern & 1 == 0 { x } else { x.slide_within_blocks::<1>(x) };
+        if pattern & 2 == 0 { x } else { x.rotate_elements_left::<2>() }
+    }
+
+    #[inline(always)]
+    fn pair_sums(self, a: Floats, b: Floats) -> Floats {
+        a.unzip_low(b) + a.unzip_high(b)
     }
 
     #[inline(always)]
@@ -117,7 +123,7 @@ impl Lanes for Vector {
     }
 
     #[inline(always)]
-    fn word(self, x: Words, lane: usize) -> u64 {
+    fn word(self, x: &Words, lane: usize) -> u64 {
         x[lane]
     }
 

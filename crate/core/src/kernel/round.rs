@@ -1,0 +1,122 @@
+//! Poseidon's rounds.
+//!
+//! A round is four passes over the state. Two of them join the end of one layer to the start of
+//! the next, column by column, because a load or a store costs as much as a multiplication.
+
+use super::invert::{Branch, ascend, descend, exclude};
+use super::layout::{Column, Layout, SLOTS, Slots, THIRD, Third};
+use super::mds::Points;
+use super::reduce::reduce;
+use crate::params::WIDTH;
+use crate::simd::{Lanes, vectorized};
+
+/// Columns in one step of a pass. Only the last of them can hold the spare slot.
+const STEP: usize = 3;
+
+/// One round's constants. The spare slot's is 1, which puts the denominator there.
+pub type Constants = [f64; SLOTS];
+
+/// States as `numerators / denominator`, with room for the values between passes.
+pub struct Fractions<L: Lanes> {
+    /// Unreduced, with 0 in the spare slot.
+    pub numerators: Slots<L>,
+    /// Reduced and never zero. Each lane has that of its state.
+    pub denominator: L::Floats,
+    points: Points<L>,
+    branches: [Branch<L>; THIRD],
+    products: Third<L>,
+    /// For the last third: 0 in the spare slot and 1 elsewhere. The matrix has a row and a column
+    /// for that slot, and neither may count.
+    keep: Third<L>,
+}
+
+impl<L: Lanes> Fractions<L> {
+    /// All-zero states.
+    #[inline(always)]
+    pub fn new<Y: Layout<L>>(l: L) -> Self {
+        let (zero, one) = (l.splat(0.0), l.splat(1.0));
+        let mut keep = [one; _];
+        keep[Y::COLUMNS - 1] = l.floats(|lane| (Y::locate(Y::VECTORS - 1, lane).1 < WIDTH).into());
+        Self {
+            numerators: [zero; _],
+            denominator: one,
+            points: Points::new(l),
+            branches: [[zero; _]; _],
+            products: [zero; _],
+            keep,
+        }
+    }
+
+    /// Runs a round for each list of constants. There must be at least one.
+    #[inline(never)]
+    pub fn rounds<Y: Layout<L>>(&mut self, l: L, rounds: &[Constants]) {
+        let n = Y::COLUMNS;
+        vectorized!(l, {
+            for i in 0..n {
+                let column =
+                    [self.numerators[i], self.numerators[n + i], self.numerators[2 * n + i]];
+                self.enter::<Y>(l, i, column, &rounds[0]);
+            }
+            let mut later = rounds[1..].iter();
+            loop {
+                exclude::<L, Y>(l, &mut self.products);
+                self.scatter::<Y>(l);
+                self.points.multiply::<Y>(l);
+                let Some(constants) = later.next() else { break };
+                self.gather::<Y>(l, constants);
+            }
+            for i in 0..n {
+                let [a, b, c] = self.points.combine(l, i);
+                let slots = &mut self.numerators;
+                (slots[i], slots[n + i], slots[2 * n + i]) = (a, b, c * self.keep[i]);
+            }
+        })
+    }
+
+    /// Adds the constants to a column and starts its S-box. They are not zero, so no sum is −0.
+    #[inline(always)]
+    fn enter<Y: Layout<L>>(
+        &mut self,
+        l: L,
+        i: usize,
+        mut column: Column<L>,
+        constants: &Constants,
+    ) {
+        for third in 0..3 {
+            let constant = Y::load(l, &constants[THIRD * third + Y::SPAN * i..]);
+            column[third] = reduce(l, l.mul_add(constant, self.denominator, column[third]));
+        }
+        self.products[i] = ascend(l, column, &mut self.branches[i]);
+    }
+
+    /// Ends the MDS layer of one round, and starts the S-box of the next.
+    #[inline(always)]
+    fn gather<Y: Layout<L>>(&mut self, l: L, constants: &Constants) {
+        for first in (0..Y::COLUMNS).step_by(STEP) {
+            for k in 0..STEP {
+                let mut column = self.points.combine(l, first + k);
+                if k == STEP - 1 {
+                    column[2] = column[2] * self.keep[first + k];
+                }
+                self.enter::<Y>(l, first + k, column, constants);
+            }
+        }
+    }
+
+    /// Ends the S-box, which leaves the new denominator in the spare slot, and starts the MDS layer.
+    #[inline(always)]
+    fn scatter<Y: Layout<L>>(&mut self, l: L) {
+        let mut last = self.denominator;
+        for first in (0..Y::COLUMNS).step_by(STEP) {
+            for k in 0..STEP {
+                let mut column = descend(l, &self.branches[first + k], self.products[first + k]);
+                if k == STEP - 1 {
+                    last = column[2];
+                    column[2] = last * self.keep[first + k];
+                }
+                self.points.evaluate(l, first + k, column);
+            }
+        }
+        self.denominator = if Y::SPAN == 1 { last } else { l.splat(l.float(&last, Y::SPAN - 1)) };
+    }
+}
