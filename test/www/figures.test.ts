@@ -1,0 +1,36 @@
+import { expect, test } from 'vitest';
+import { bin } from '../../www/src/benchmark/bins.js';
+import { browserName } from '../../www/src/benchmark/labels.js';
+import { duration } from '../../www/src/units.js';
+
+test.each([
+  [0.0123, '12.3 µs'],
+  [0.09999, '100 µs'],
+  [0.9999, '1.00 ms'],
+  [12.34, '12.3 ms'],
+  [1500, '1.50 s'],
+])('%f ms is shown as %s', (ms, shown) => {
+  expect(duration(ms).replace('\u00a0', ' ')).toBe(shown);
+});
+
+test('bins have a round width, and the last takes an outlier', () => {
+  const values = [...new Array(150).fill(0.7), ...new Array(49).fill(4.1), 900];
+  const { width, counts } = bin(values);
+  expect(width).toBeCloseTo(0.2);
+  expect(counts).toHaveLength(24);
+  expect([counts[3], counts[20], counts[23]]).toEqual([150, 49, 1]);
+});
+
+test('a clock that never ticked still gives bins', () => {
+  expect(bin([0, 0]).counts[0]).toBe(2);
+});
+
+test.each([
+  ['AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36', 'Chrome 140'],
+  ['Chrome/140.0.0.0 Safari/537.36 Edg/141.0.0.0', 'Edge 141'],
+  ['(X11; Linux x86_64; rv:143.0) Gecko/20100101 Firefox/143.0', 'Firefox 143'],
+  ['AppleWebKit/605.1.15 Version/18.6 Mobile/15E148 Safari/604.1', 'Safari 18.6'],
+  ['Unknown/1.0', 'Unknown/1.0'],
+])('%s is named %s', (userAgent, name) => {
+  expect(browserName(userAgent)).toBe(name);
+});
