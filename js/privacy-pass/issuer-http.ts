@@ -1,6 +1,7 @@
 /** What an issuer and its clients agree on (RFC 9578). */
 
 import type { OwnedBytes } from '../types.js';
+import { concat } from './bytes.js';
 
 export const DIRECTORY_PATH = '/.well-known/private-token-issuer-directory';
 export const DIRECTORY_TYPE = 'application/private-token-issuer-directory';
@@ -27,14 +28,16 @@ export async function readBody(
   // A `Request` in Firefox has no `body`, and its content is in memory already.
   const stream = message.body ?? (await message.blob()).stream();
   const reader = stream.getReader();
-  const bytes = new Uint8Array(limit);
+  let bytes = new Uint8Array(0);
   try {
     for (let length = 0; ; ) {
       const { done, value } = await reader.read();
       if (done) return bytes.slice(0, length);
-      if (length + value.length > limit) return undefined;
+      const end = length + value.length;
+      if (end > limit) return undefined;
+      if (end > bytes.length) bytes = concat(bytes, new Uint8Array(end));
       bytes.set(value, length);
-      length += value.length;
+      length = end;
     }
   } finally {
     reader.releaseLock();

@@ -59,6 +59,19 @@ describe('a challenge', () => {
     );
   });
 
+  test('is one for everybody in a window, and is not recorded', async () => {
+    freezeTime();
+    const spend = vi.fn();
+    const origin = newOrigin({ store: { spend } });
+    const headers = new Set();
+    for (let second = 0; second < 600; second++) {
+      headers.add((await origin.challenge()).header);
+      vi.advanceTimersByTime(1000);
+    }
+    expect(headers.size).toBe(2);
+    expect(spend).not.toHaveBeenCalled();
+  });
+
   test('can leave the key out', async () => {
     const { challenge, header } = await newOrigin({ includeKey: false }).challenge();
     expect(decodeWwwAuthenticate(header)).toEqual([{ challenge, maxAge: 300 }]);
