@@ -133,9 +133,7 @@ fn six<L: Lanes>(
 ) {
     let shared = three(l, h, [x[0] + x[3], x[1] + x[4], x[2] + x[5]], None);
     if JIT {
-        for i in 0..3 {
-            anchor[i] = shared[i];
-        }
+        (anchor[0], anchor[1], anchor[2]) = (shared[0], shared[1], shared[2]);
     }
     for half in 0..2 {
         let (at, h) = (3 * half, &h[5 * L::COUNT * (half + 1)..]);
