@@ -1,0 +1,4 @@
+// With no bundler, a Worker can import only by address: an import map does not reach it.
+export * as main from './node_modules/zkdilithium/dist/esm/index.js';
+export * as privacyPass from './node_modules/zkdilithium/dist/esm/privacy-pass.js';
+export * as zk from './node_modules/zkdilithium/dist/esm/zk.js';

@@ -1,0 +1,3 @@
+const { probeSignatures } = require('./probe-signatures.js');
+
+window.report = probeSignatures(require('zkdilithium'));

@@ -1,0 +1,15 @@
+import * as entries from './by-name.js';
+import { SEED } from './gold.js';
+import { probeAll } from './probe-all.js';
+
+// Servers set up their keys as they start, when workerd gives no random bytes.
+const key = entries.main.SigningKey.fromSeed(SEED);
+const issuerName = 'issuer.example';
+new entries.privacyPass.Issuer({ name: issuerName, keys: [key] });
+new entries.privacyPass.Origin({ name: 'origin.example', issuerName, keys: [key.verifyingKey] });
+
+export default {
+  async test() {
+    console.log(JSON.stringify(await probeAll(entries)));
+  },
+};

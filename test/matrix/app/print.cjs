@@ -1,0 +1,9 @@
+const entries = {
+  main: require('zkdilithium'),
+  privacyPass: require('zkdilithium/privacy-pass'),
+  zk: require('zkdilithium/zk'),
+};
+
+import('./probe-all.js')
+  .then(({ probeAll }) => probeAll(entries))
+  .then((report) => console.log(JSON.stringify(report)));

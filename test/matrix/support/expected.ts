@@ -1,0 +1,63 @@
+/** What the probes of `app/` must report. */
+
+import { expect } from 'vitest';
+import { WASM_BACKENDS } from '../../support/backends.js';
+import { gold, toHex } from '../../support/vectors.js';
+
+/**
+ * Checks a report of `probeSignatures`.
+ * @param simd - Whether the engine must have SIMD, so that no test passes on the scalar build alone.
+ */
+export function expectSignatures(report, { simd = true } = {}) {
+  expect(report).toMatchObject({ engine: { simd128: simd } });
+  const usable = ['relaxed-simd', 'simd128', 'scalar'].filter(
+    (name) => WASM_BACKENDS.includes(name) && report.engine[name],
+  );
+  const signature = toHex(gold.signature);
+  expect(report).toMatchObject({
+    backend: usable[0],
+    gold: { signature, valid: true, validForAnother: false },
+    unseeded: { differs: true, valid: true },
+  });
+  expect(report.byBackend).toEqual(Object.fromEntries(usable.map((name) => [name, signature])));
+}
+
+/** Checks a report of `probeAll`. */
+export function expectAll(report, options?) {
+  expectSignatures(report, options);
+  expect(report).toMatchObject({
+    zk: { mu: toHex(gold.mu), cTilde: 12 },
+    tokens: { length: 2474, first: { ok: true }, replay: { ok: false, reason: 'spent' } },
+  });
+}
+
+/** Checks the report of a page that probes on its own thread and in a Worker. */
+export function expectPage(report, options?) {
+  expect(report).toEqual({ page: expect.anything(), worker: expect.anything() });
+  expectAll(report.page, options);
+  expectAll(report.worker, options);
+}
+
+/** Checks a report of `probeRefusals`: each call fails with an error that holds `advice`. */
+export function expectRefusals(report, advice: string) {
+  const error = { code: 'WASM_UNAVAILABLE', message: expect.stringContaining(advice) };
+  expect(report).toEqual({
+    keygen: error,
+    sign: error,
+    verify: error,
+    getPublicKey: error,
+    backend: error,
+    withBackend: error,
+    generate: error,
+    fromSeed: error,
+    fromSecretBytes: error,
+    fromPublicBytes: error,
+    poseidon: error,
+  });
+}
+
+/** Checks a report of `probeRealm`. */
+export function expectRealm(report) {
+  expect(report).toEqual({ foreign: true, results: expect.any(Array), local: report.results });
+  expect(report.results).toContain(toHex(gold.signature));
+}
