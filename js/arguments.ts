@@ -37,6 +37,11 @@ export function describe(value: unknown): string {
   return `${/^[AEIO]/.test(kind) ? 'an' : 'a'} ${kind}`;
 }
 
+function adviceFor(value: unknown): string {
+  if (typeof value !== 'string') return '';
+  return ': encode text with new TextEncoder().encode(), and decode hex or base64 first';
+}
+
 function callIs(usage: string | undefined): string {
   return usage ? `; the call is ${usage}` : '';
 }
@@ -49,12 +54,8 @@ export function bytesOf(value: unknown, name: string, usage?: string): Uint8Arra
   const isView = typedArrayName(value) === 'Uint8Array';
   const length = isView ? lengthOf(value) : bufferLength(value);
   if (length === undefined) {
-    const advice =
-      typeof value === 'string'
-        ? ': encode text with new TextEncoder().encode(), and decode hex or base64 first'
-        : '';
     throw new TypeError(
-      `${name} must be a Uint8Array or an ArrayBuffer, not ${describe(value)}${advice}${callIs(usage)}`,
+      `${name} must be a Uint8Array or an ArrayBuffer, not ${describe(value)}${adviceFor(value)}${callIs(usage)}`,
     );
   }
   try {
@@ -107,8 +108,13 @@ export function checkOptions(options: unknown, known: readonly string[], usage: 
 
 /** Other libraries take a context after the last argument of `verify`. Ignoring it would mislead. */
 export function refuseOptions(extra: unknown[], usage: string): void {
-  if (typeof extra[0] === 'object' || typeof extra[0] === 'string')
-    checkOptions(extra[0], [], usage);
+  const [value] = extra;
+  // A number is the index that `Array.prototype.map` and its like add.
+  if (value === undefined || typeof value === 'number') return;
+  if (describe(value) !== 'an Object') {
+    throw new TypeError(`${describe(value)} follows the last argument${callIs(usage)}`);
+  }
+  checkOptions(value, [], usage);
 }
 
 /** The hedging that signing options ask for: none, fresh bytes, or the caller's. */
@@ -116,6 +122,12 @@ export function entropyOf(options: unknown, usage: string): boolean | Uint8Array
   checkOptions(options, ['extraEntropy'], usage);
   const { extraEntropy = false } = (options ?? {}) as { extraEntropy?: unknown };
   if (typeof extraEntropy === 'boolean') return extraEntropy;
+  if (typeof extraEntropy !== 'object' || extraEntropy === null) {
+    const given = describe(extraEntropy);
+    throw new TypeError(
+      `options.extraEntropy must be a boolean or 32 bytes, not ${given}${adviceFor(extraEntropy)}${callIs(usage)}`,
+    );
+  }
   return sizedBytesOf(extraEntropy, 'options.extraEntropy', RND_LENGTH, usage);
 }
 

@@ -167,8 +167,9 @@ export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' |
 
     #use<T>(task: (workspace: Workspace) => T): T {
       const secret = this.#secret;
-      if (!secret)
+      if (!secret) {
         throw new ZkDilithiumError('KEY_DESTROYED', 'this SigningKey has been destroyed');
+      }
       return this.#public[USE](() =>
         engine().useSecretly((w) => {
           w.secretPart.set(secret);

@@ -3,11 +3,18 @@ import type { OwnedBytes } from './types.js';
 
 /** Fresh bytes from the platform's secure generator. */
 export function randomBytes(length: number): OwnedBytes {
-  if (typeof globalThis.crypto?.getRandomValues !== 'function') {
+  try {
+    const bytes = globalThis.crypto.getRandomValues(new Uint8Array(length));
+    // A stub that returns nothing, or its argument untouched, would give everyone the same key.
+    if (bytes.length !== length || (length >= 16 && !bytes.some(Boolean))) {
+      throw new Error('it gave no random bytes');
+    }
+    return bytes;
+  } catch (cause) {
     throw new ZkDilithiumError(
       'RANDOM_UNAVAILABLE',
-      'crypto.getRandomValues is missing: install a polyfill, or pass random bytes of your own',
+      'crypto.getRandomValues is missing or fails: install a polyfill, or pass random bytes of your own',
+      { cause },
     );
   }
-  return globalThis.crypto.getRandomValues(new Uint8Array(length));
 }

@@ -83,8 +83,9 @@ export class Engine {
     } catch (cause) {
       if (cause instanceof ZkDilithiumError) throw cause;
       // A trap skips the core's own wiping, and leaves its stack pointer wherever it was.
-      this.#workspace?.core.memory.fill(0);
+      const broken = this.#workspace;
       this.#workspace = undefined;
+      broken?.core.memory.fill(0);
       throw new ZkDilithiumError('INTERNAL', `the ${this.name} core failed: ${cause}`, { cause });
     }
   }
