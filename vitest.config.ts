@@ -8,6 +8,8 @@ export default defineConfig({
     server: { deps: { external: [/\/dist\//] } },
     // Node 20 keeps relaxed SIMD behind a flag.
     execArgv: process.versions.node.startsWith('20.') ? ['--experimental-wasm-relaxed-simd'] : [],
+    // The default leaves one core idle, which on two cores doubles the time.
+    maxWorkers: '100%',
     testTimeout: 120_000,
     hookTimeout: 300_000,
   },
