@@ -1,0 +1,67 @@
+/** Fails if the public API differs from the reports in `--folder`. `--update` rewrites them. */
+
+import { mkdirSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import {
+  CompilerState,
+  Extractor,
+  ExtractorConfig,
+  ExtractorLogLevel,
+} from '@microsoft/api-extractor';
+import manifest from '../package.json' with { type: 'json' };
+import { fail } from './lib/shell.js';
+
+const { update, folder } = parseArgs({
+  options: {
+    update: { type: 'boolean', default: false },
+    folder: { type: 'string', default: 'test/api-report' },
+  },
+}).values;
+
+const entries = Object.values(manifest.exports).flatMap((entry) =>
+  typeof entry === 'string' ? [] : [entry.import],
+);
+const declarationsOf = (entry: string): string => resolve(entry.replace(/js$/, 'd.ts'));
+
+function configOf(entry: string): ExtractorConfig {
+  return ExtractorConfig.prepare({
+    configObjectFullPath: undefined,
+    packageJsonFullPath: resolve('package.json'),
+    configObject: {
+      projectFolder: process.cwd(),
+      mainEntryPointFilePath: declarationsOf(entry),
+      newlineKind: 'lf',
+      compiler: {
+        overrideTsconfig: {
+          compilerOptions: { strict: true, module: 'NodeNext', lib: ['ES2023', 'DOM'], types: [] },
+          files: entries.map(declarationsOf),
+        },
+      },
+      apiReport: {
+        enabled: true,
+        reportFileName: basename(entry, '.js'),
+        reportFolder: folder,
+        reportTempFolder: 'node_modules/.cache/api-report',
+        // A type that only an export mentions can break a caller too.
+        includeForgottenExports: true,
+      },
+      messages: { compilerMessageReporting: { default: { logLevel: ExtractorLogLevel.Error } } },
+    },
+  });
+}
+
+mkdirSync(folder, { recursive: true });
+const options = {
+  localBuild: update,
+  printApiReportDiff: true,
+  compilerState: CompilerState.create(configOf(manifest.exports['.'].import)),
+};
+const changed = entries.filter((entry) => !Extractor.invoke(configOf(entry), options).succeeded);
+if (changed.length > 0) {
+  fail(
+    `The API of ${changed.join(' and ')} differs from its report. If the change breaks no caller, ` +
+      'run: npm run api-report -- --update',
+  );
+}
+console.log(`The reports of all ${entries.length} entries are up to date.`);
