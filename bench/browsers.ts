@@ -2,21 +2,14 @@
 
 import { parseArgs } from 'node:util';
 import { BROWSERS, browserVersion } from '../scripts/lib/browsers.js';
-import {
-  command,
-  HARNESS_OPTIONS,
-  HARNESS_USAGE,
-  listOption,
-  machine,
-  print,
-  scheduleOf,
-} from './command.js';
+import { command, listOption, machine, print } from './command.js';
 import type { Measurement } from './harness/measure.js';
 import { standardRatios } from './harness/ratios.js';
 import { NOBLE, WASM_BACKENDS } from './harness/subjects.js';
 import { measurementText } from './harness/text.js';
 import { OPERATIONS, rowsOf } from './harness/workload.js';
 import type { SpeedInput } from './probes/speed-page.js';
+import { HARNESS_OPTIONS, HARNESS_USAGE, scheduleOf } from './run-options.js';
 import { bundleProbe, runProbe } from './site.js';
 
 const USAGE = `npm run bench:browsers -- [options]

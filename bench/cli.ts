@@ -3,15 +3,7 @@
 import { parseArgs } from 'node:util';
 import type { Api } from 'zkdilithium';
 import * as wasm from 'zkdilithium';
-import {
-  command,
-  HARNESS_OPTIONS,
-  HARNESS_USAGE,
-  listOption,
-  machine,
-  print,
-  scheduleOf,
-} from './command.js';
+import { command, listOption, machine, print } from './command.js';
 import { measure } from './harness/measure.js';
 import { standardRatios } from './harness/ratios.js';
 import { backendsOf, NOBLE, nobleSubject, zkDilithiumSubject } from './harness/subjects.js';
@@ -19,6 +11,7 @@ import { measurementText, percent } from './harness/text.js';
 import { overheads, tokenTasks } from './harness/tokens.js';
 import { OPERATIONS, rowsOf, TOKEN_OPERATIONS } from './harness/workload.js';
 import { PEER, startPeer } from './peer.js';
+import { HARNESS_OPTIONS, HARNESS_USAGE, scheduleOf } from './run-options.js';
 
 const USAGE = `npm run bench -- [options]
 ${HARNESS_USAGE}

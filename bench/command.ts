@@ -2,7 +2,6 @@
 
 import { arch, cpus, platform } from 'node:os';
 import { fail } from '../scripts/lib/shell.js';
-import type { Schedule } from './harness/interleave.js';
 
 /** The value of an option that is a list with commas. Without the option, all that it may hold. */
 export function listOption<T extends string>(
@@ -22,29 +21,6 @@ export function positiveOption(name: string, value: string): number {
   const number = Number(value);
   if (number > 0 && Number.isFinite(number)) return number;
   throw new Error(`--${name} must be a number above 0, not '${value}'`);
-}
-
-/** The options of the commands that run the harness, for `parseArgs`. */
-export const HARNESS_OPTIONS = {
-  subjects: { type: 'string' },
-  operations: { type: 'string' },
-  seconds: { type: 'string', default: '30' },
-  passes: { type: 'string', default: '3' },
-  json: { type: 'boolean', default: false },
-} as const;
-
-export const HARNESS_USAGE = `
-  --subjects LIST    such as simd128,scalar,noble (default: all that run)
-  --operations LIST  such as keygen,sign,verify (default: all)
-  --seconds N        about how long to run (default: ${HARNESS_OPTIONS.seconds.default})
-  --passes N         the fewest passes over the inputs (default: ${HARNESS_OPTIONS.passes.default})
-  --json             prints JSON`;
-
-export function scheduleOf(values: { seconds: string; passes: string }): Schedule {
-  return {
-    seconds: positiveOption('seconds', values.seconds),
-    leastPasses: positiveOption('passes', values.passes),
-  };
 }
 
 export function machine(): string {

@@ -5,8 +5,16 @@ import { input, verdictChecksum } from '../../../bench/harness/workload.js';
 
 export const ED25519 = 'Ed25519';
 
-const generate = (): Promise<CryptoKeyPair> =>
-  crypto.subtle.generateKey(ED25519, false, ['sign', 'verify']) as Promise<CryptoKeyPair>;
+/** WebKitGTK fails to make about one key in 140, so a failure is tried again. */
+async function generate(tries = 8): Promise<CryptoKeyPair> {
+  try {
+    return (await crypto.subtle.generateKey(ED25519, false, ['sign', 'verify'])) as CryptoKeyPair;
+  } catch (error) {
+    if (tries === 1) throw error;
+    return generate(tries - 1);
+  }
+}
+
 const sign = (keys: CryptoKeyPair, message: BufferSource): Promise<ArrayBuffer> =>
   crypto.subtle.sign(ED25519, keys.privateKey, message);
 const verify = (

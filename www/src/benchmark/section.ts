@@ -59,7 +59,7 @@ export function startBenchmarking(): void {
       exportButton.onclick = () =>
         download('zkdilithium-benchmark.json', `${JSON.stringify(report, undefined, 2)}\n`);
     } catch (error) {
-      say(status, messageOf(error), error instanceof DOMException ? '' : 'bad');
+      say(status, messageOf(error), (error as Error).name === 'AbortError' ? '' : 'bad');
     }
     background.stop();
     running = undefined;
