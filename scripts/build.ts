@@ -1,11 +1,13 @@
 /** Builds `dist/` from `js/`: ESM, CJS, and ESM for Workers. It needs no Rust. */
 
-import { cpSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { type BuildOptions, build } from 'rolldown';
 import { prepare } from './lib/shell.js';
 
 const PORTABLE = ['js/index.ts', 'js/zk.ts', 'js/privacy-pass.ts'];
+
+const NOBLE_NOTICE = `/*! Includes @noble/hashes.\n${readFileSync('node_modules/@noble/hashes/LICENSE')}*/`;
 
 function options(folder: string, format: 'esm' | 'cjs'): BuildOptions {
   return {
@@ -19,6 +21,8 @@ function options(folder: string, format: 'esm' | 'cjs'): BuildOptions {
       format,
       chunkFileNames: 'chunk-[name].js',
       comments: { jsdoc: false },
+      banner: ({ moduleIds }) =>
+        moduleIds.some((id) => id.includes('@noble')) ? NOBLE_NOTICE : '',
     },
   };
 }
