@@ -1,0 +1,53 @@
+/** Debian's Node for arm64, unpacked into the cache. The host's packages stay as they are. */
+
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { fail, prepare, which } from './shell.js';
+import { CACHE } from './system.js';
+
+/** Downloads `nodejs` and all that it needs, with an apt state that knows of nothing installed. */
+function download(state: string): string[] {
+  const archives = join(state, 'archives');
+  for (const folder of ['lists/partial', 'archives/partial']) {
+    mkdirSync(join(state, folder), { recursive: true });
+  }
+  writeFileSync(join(state, 'status'), '');
+  const options = [
+    'APT::Architecture=arm64',
+    'APT::Architectures=arm64',
+    `Dir::State=${state}`,
+    `Dir::State::lists=${state}/lists`,
+    `Dir::State::status=${state}/status`,
+    `Dir::Cache=${state}`,
+    `Dir::Cache::archives=${archives}`,
+  ].flatMap((option) => ['-o', option]);
+  const apt = (...args: string[]): void => prepare('apt-get', ['-qq', ...options, ...args]);
+  apt('update');
+  apt('install', '-y', '--download-only', '--no-install-recommends', 'nodejs');
+  const packages = readdirSync(archives).filter((file) => file.endsWith('.deb'));
+  return packages.map((file) => join(archives, file));
+}
+
+/** A folder for `qemu-aarch64 -L`, with Node at `usr/bin/node`. */
+export function armNodeRoot(): string {
+  const root = join(CACHE, 'node-arm64');
+  if (existsSync(root)) return root;
+  if (!which('apt-get')) fail('Node for arm64 comes from Debian: run this there, or on Arm.');
+  const work = `${root}.partial`;
+  const unpacked = join(work, 'root');
+  rmSync(work, { recursive: true, force: true });
+  for (const file of download(work)) prepare('dpkg-deb', ['--extract', file, unpacked]);
+  // From Debian 13 on, no package holds `/lib`, where programs look for their loader.
+  if (!existsSync(join(unpacked, 'lib'))) symlinkSync('usr/lib', join(unpacked, 'lib'));
+  renameSync(unpacked, root);
+  rmSync(work, { recursive: true });
+  return root;
+}
