@@ -3,11 +3,17 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import loadWabt from 'wabt';
 import { fail, run, withEnv } from './lib/shell.js';
 import { needWasmPack } from './lib/toolchain.js';
 import { cargoEnv, WASM_BUILDS } from './lib/wasm-builds.js';
 
 const STACK_KIB = 256;
+
+/** (2²⁷ + 1)(2²⁷ − 1) − 2⁵⁴ is −1, or 0 if the product is rounded on its own. */
+const FUSED_PROBE = `(module (func (export "isFused") (result i32)
+  (f64.eq (f64.const -1) (f64x2.extract_lane 0 (f64x2.relaxed_madd
+    (v128.const f64x2 0x8000001 0) (v128.const f64x2 0x7ffffff 0) (v128.const f64x2 -0x1p54 0))))))`;
 
 /**
  * The constants and the exports that wasm-bindgen declares. Its glue is not needed, because only
@@ -28,7 +34,10 @@ function abi(declarations: string): string {
 const { values } = parseArgs({ options: { check: { type: 'boolean' } } });
 needWasmPack();
 
-const files = new Map<string, Buffer>();
+const probe = (await loadWabt()).parseWat('probe', FUSED_PROBE, { relaxed_simd: true });
+const files = new Map<string, Buffer>([
+  ['js/wasm/probes/fused.wasm', Buffer.from(probe.toBinary({}).buffer)],
+]);
 for (const build of WASM_BUILDS) {
   const out = resolve(`target/${build}/pkg`);
   const flags = ['--mode=no-install', '--target=web', '--no-pack', '--no-opt', '--profile=wasm'];
@@ -46,7 +55,7 @@ for (const build of WASM_BUILDS) {
   files.set('js/wasm/abi.ts', Buffer.from(abi(readFileSync(`${out}/core.d.ts`, 'utf8'))));
 }
 
-mkdirSync('js/wasm', { recursive: true });
+mkdirSync('js/wasm/probes', { recursive: true });
 for (const [path, content] of files) {
   if (existsSync(path) && content.equals(readFileSync(path))) continue;
   if (values.check) fail(`${path} is not what the Rust source builds. Run 'npm run build:wasm'.`);

@@ -3,9 +3,13 @@
 import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { type BuildOptions, build } from 'rolldown';
+import { inlineWasm } from './lib/inline-wasm.js';
 import { prepare } from './lib/shell.js';
 
 const PORTABLE = ['js/index.ts', 'js/zk.ts', 'js/privacy-pass.ts'];
+
+/** What the wasm and the native entry share. It makes one chunk, since Node pays for each file. */
+const SHARED = /[\\/]js[\\/](api|common|engine[\\/]engine)\.ts$/;
 
 const NOBLE_NOTICE = `/*! Includes @noble/hashes.\n${readFileSync('node_modules/@noble/hashes/LICENSE')}*/`;
 
@@ -14,12 +18,13 @@ function options(folder: string, format: 'esm' | 'cjs'): BuildOptions {
     input: [...PORTABLE, 'js/native.ts'],
     platform: format === 'cjs' ? 'node' : 'neutral',
     external: /^node:/,
-    moduleTypes: { '.wasm': 'base64' },
+    plugins: [inlineWasm],
     transform: { target: 'es2022' },
     output: {
       dir: `dist/${folder}`,
       format,
       chunkFileNames: 'chunk-[name].js',
+      codeSplitting: { groups: [{ name: 'api', test: SHARED }] },
       comments: { jsdoc: false },
       banner: ({ moduleIds }) =>
         moduleIds.some((id) => id.includes('@noble')) ? NOBLE_NOTICE : '',
@@ -42,8 +47,8 @@ await build({
     },
   ],
 });
-for (const file of readdirSync('js/wasm').filter((name) => name.endsWith('.wasm'))) {
-  cpSync(`js/wasm/${file}`, `dist/workerd/${file}`);
+for (const file of readdirSync('js/wasm', { recursive: true, encoding: 'utf8' })) {
+  if (file.endsWith('.wasm')) cpSync(`js/wasm/${file}`, `dist/workerd/${basename(file)}`);
 }
 
 // `npm run lint` checks the types; here they are only written out.

@@ -34,7 +34,9 @@ function isBuilt() {
   if (!existsSync(stamp)) return false;
   const sources = readdirSync('js', { recursive: true }).map((name) => `js/${name}`);
   const builtAt = statSync(stamp).mtimeMs;
-  return [...sources, 'scripts/build.ts'].every((path) => statSync(path).mtimeMs <= builtAt);
+  return [...sources, 'scripts/build.ts', 'scripts/lib/inline-wasm.ts'].every(
+    (path) => statSync(path).mtimeMs <= builtAt,
+  );
 }
 
 /** Set-up writes to stderr, so that stdout holds only what was asked for. */

@@ -1,5 +1,5 @@
-/** Base64, or a compiled module in the build for Workers, which may not compile bytes. */
+/** The build decides how each file is carried: see `scripts/lib/inline-wasm.ts`. */
 declare module '*.wasm' {
-  const source: string | WebAssembly.Module;
+  const source: import('./wasm-source.js').Source;
   export default source;
 }

@@ -3,14 +3,14 @@
 import { ZkDilithiumError } from '../errors.js';
 import type { BackendName } from '../types.js';
 import type { Exports } from '../wasm/abi.js';
+import fusedProbe from '../wasm/probes/fused.wasm';
 import relaxedSimd from '../wasm/relaxed-simd.wasm';
 import scalar from '../wasm/scalar.wasm';
 import simd128 from '../wasm/simd128.wasm';
 import { type Core, Engine } from './engine.js';
 import type { Platform } from './platform.js';
 import { passesSelfTest } from './self-test.js';
-
-type Source = string | WebAssembly.Module;
+import { compile, type Source } from './wasm-source.js';
 
 /** Fastest first. */
 const BUILDS = new Map<BackendName, Source>([
@@ -25,14 +25,6 @@ const IMPORTS = { './core_bg.js': { __wbindgen_init_externref_table(): void {} }
 /** Each build that has been tried: its engine, or why it has none. */
 const tried = new Map<BackendName, Engine | { cause: unknown }>();
 let best: Engine | undefined;
-
-function compile(source: Source): WebAssembly.Module {
-  if (typeof source !== 'string') return source;
-  const text = atob(source);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return new WebAssembly.Module(bytes);
-}
 
 function instantiate(module: WebAssembly.Module): Core {
   const instance = new WebAssembly.Instance(module, IMPORTS);
@@ -54,6 +46,16 @@ function load(name: BackendName, source: Source): Engine | { cause: unknown } {
   return outcome;
 }
 
+/** Relaxed SIMD pays only where its multiply-add is one instruction. JavaScriptCore's is two. */
+function fusesMultiplyAdd(): boolean {
+  try {
+    const { isFused } = new WebAssembly.Instance(compile(fusedProbe)).exports;
+    return (isFused as () => number)() === 1;
+  } catch {
+    return false;
+  }
+}
+
 function wasmUnavailable(cause: unknown): ZkDilithiumError {
   const problem =
     typeof WebAssembly === 'undefined'
@@ -69,6 +71,7 @@ export const wasm: Platform = {
     if (best) return best;
     let cause: unknown;
     for (const [name, source] of BUILDS) {
+      if (name === 'relaxed-simd' && !fusesMultiplyAdd()) continue;
       const outcome = load(name, source);
       if (outcome instanceof Engine) {
         best = outcome;

@@ -26,9 +26,9 @@ for (const node of Object.values(NODE_MAJORS).map(nodePath)) {
 describe(`Bun ${versionOf('bun')}`, () => {
   const bun = (file: string, env = {}) => printed(tool('bun'), ['--no-install', file], env);
 
-  test('import', () => expectAll(bun('print.js')));
+  test('import', () => expectAll(bun('print.js'), { fused: false }));
 
-  test('require', () => expectAll(bun('print.cjs')));
+  test('require', () => expectAll(bun('print.cjs'), { fused: false }));
 
   test('without SIMD it gets the scalar build', () => {
     expectAll(bun('print.js', { BUN_JSC_useWasmSIMD: '0' }), { simd: false });

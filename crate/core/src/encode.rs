@@ -29,22 +29,30 @@ impl Packing {
         self.bits as usize * (N >> 3)
     }
 
+    /// The byte and the bit at which coefficient `n` starts.
+    #[inline(always)]
+    fn position(self, n: usize) -> (usize, u32) {
+        // The limit lets the compiler drop the bounds checks.
+        let bit = n * self.bits.min(24) as usize;
+        (bit >> 3, bit as u32 & 7)
+    }
+
     /// Writes `v` to `out`, which has exactly its packed length.
     #[inline(never)]
     pub fn pack(self, v: &Vector, out: &mut [u8]) {
-        let mut row = [0; N * FIELD_BYTES + 8];
-        for i in 0..RANK {
-            let (mut pending, mut position) = (0u32, 0);
-            for coefficients in v.as_chunks::<RANK>().0 {
+        let (mut rows, mut pending): (Rows, _) = ([[0; _]; _], [0u32; RANK]);
+        for (n, coefficients) in v.as_chunks::<RANK>().0.iter().enumerate() {
+            let (at, shift) = self.position(n);
+            for i in 0..RANK {
                 let value = (self.offset + self.sign * coefficients[i]).cast_unsigned();
                 debug_assert!(value >> self.bits == 0);
-                let (at, shift) = (position >> 3, position & 7);
-                pending |= value << shift;
-                row[at as usize..][..4].copy_from_slice(&pending.to_le_bytes());
-                pending >>= (shift + self.bits) & !7;
-                position += self.bits;
+                pending[i] |= value << shift;
+                *rows[i][at..].first_chunk_mut().unwrap() = pending[i].to_le_bytes();
+                pending[i] >>= (shift + self.bits) & !7;
             }
-            let len = self.poly_bytes();
+        }
+        let len = self.poly_bytes();
+        for (i, row) in rows.iter().enumerate() {
             out[i * len..][..len].copy_from_slice(&row[..len]);
         }
     }
@@ -62,9 +70,9 @@ impl Packing {
     /// Reads `out` from the start of each row. The rows share their shifts, so this vectorises.
     #[inline(always)]
     pub fn unpack_rows(self, rows: &Rows, out: &mut Vector) {
-        let (bits, mask) = (self.bits.min(24) as usize, (1 << self.bits) - 1);
+        let mask = (1 << self.bits) - 1;
         for (n, coefficients) in out.as_chunks_mut::<RANK>().0.iter_mut().enumerate() {
-            let (at, shift) = ((n * bits) >> 3, (n * bits) & 7);
+            let (at, shift) = self.position(n);
             for (coefficient, row) in coefficients.iter_mut().zip(rows) {
                 let word = i32::from_le_bytes(*row[at..].first_chunk().unwrap());
                 *coefficient = self.sign * ((word >> shift & mask) - self.offset);

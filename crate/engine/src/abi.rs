@@ -8,6 +8,8 @@ use zkdilithium::Error;
 macro_rules! operations {
     ($($(#[$doc:meta])* $name:ident,)*) => {
         /// An operation. Its inputs and outputs lie at the start of the window, one after another.
+        ///
+        /// Add new ones at the end: one installed version of the package may drive the keys of another.
         #[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
         #[derive(Clone, Copy)]
         pub enum Op {

@@ -7,15 +7,16 @@ import { gold, toHex } from '../../support/vectors.js';
 /**
  * Checks a report of `probeSignatures`.
  * @param simd - Whether the engine must have SIMD, so that no test passes on the scalar build alone.
+ * @param fused - Whether the engine's relaxed SIMD, if it has any, fuses multiply-add.
  */
-export function expectSignatures(report, { simd = true } = {}) {
+export function expectSignatures(report, { simd = true, fused = true } = {}) {
   expect(report).toMatchObject({ engine: { simd128: simd } });
   const usable = ['relaxed-simd', 'simd128', 'scalar'].filter(
     (name) => WASM_BACKENDS.includes(name) && report.engine[name],
   );
   const signature = toHex(gold.signature);
   expect(report).toMatchObject({
-    backend: usable[0],
+    backend: usable.find((name) => fused || name !== 'relaxed-simd'),
     gold: { signature, valid: true, validForAnother: false },
     unseeded: { differs: true, valid: true },
   });

@@ -9,7 +9,7 @@ use super::layout::{Column, Layout, THIRD, Third};
 use super::mds_table::Leaves;
 pub use super::mds_table::SUM_BOUND;
 use super::reduce::{REDUCED, debug_assert_bound};
-use crate::simd::{JIT, Lanes};
+use crate::simd::{JIT, Lanes, vectorized};
 
 type Three<L> = [<L as Lanes>::Floats; 3];
 type Six<L> = [<L as Lanes>::Floats; 6];
@@ -65,59 +65,69 @@ impl<L: Lanes> Points<L> {
     }
 
     /// Multiplies at each point. The loops keep the compiler from loading the whole table at once.
-    #[inline(always)]
+    #[inline(never)]
     pub fn multiply<Y: Layout<L>>(&mut self, l: L) {
-        let table = &const { &Leaves::new(L::COUNT, Y::SPAN) }.entries;
-        let leaf = |index: usize| &table[5 * L::COUNT * index..];
-        let Self { inputs, outputs, shared, anchor } = self;
-        let mut sum = shared[0];
-        match Y::SPAN {
-            // The halves of a third are its first and its last six vectors.
-            1 => {
-                for p in 0..5 {
-                    for i in 0..6 {
-                        sum[i] = inputs[p][i] + inputs[p][6 + i];
+        vectorized!(l, {
+            let table = &const { &Leaves::new(L::COUNT, Y::SPAN) }.entries;
+            let leaf = |index: usize| &table[5 * L::COUNT * index..];
+            let Self { inputs, outputs, shared, anchor } = self;
+            let mut sum = shared[0];
+            match Y::SPAN {
+                // The halves of a third are its first and its last six vectors.
+                1 => {
+                    for p in 0..5 {
+                        for i in 0..6 {
+                            sum[i] = inputs[p][i] + inputs[p][6 + i];
+                        }
+                        six(l, leaf(9 * p), &sum, |_, y| y, &mut shared[p], anchor);
                     }
-                    six(l, leaf(9 * p), &sum, |_, y| y, &mut shared[p], anchor);
+                    for p in 0..5 {
+                        for half in 0..2 {
+                            let (x, y) = (&inputs[p][6 * half..], &mut outputs[p][6 * half..]);
+                            six(
+                                l,
+                                leaf(9 * p + 3 + 3 * half),
+                                x,
+                                |i, y| y + shared[p][i],
+                                y,
+                                anchor,
+                            );
+                        }
+                    }
                 }
-                for p in 0..5 {
-                    for half in 0..2 {
-                        let (x, y) = (&inputs[p][6 * half..], &mut outputs[p][6 * half..]);
-                        six(l, leaf(9 * p + 3 + 3 * half), x, |i, y| y + shared[p][i], y, anchor);
+                // The halves are the two lanes, and two points share the lanes of a shared product.
+                2 => {
+                    for pair in 0..3 {
+                        for i in 0..6 {
+                            sum[i] =
+                                l.pair_sums(inputs[2 * pair][i], inputs[(2 * pair + 1).min(4)][i]);
+                        }
+                        six(l, leaf(3 * pair), &sum, |_, y| y, &mut shared[pair], anchor);
+                    }
+                    for p in 0..5 {
+                        let add = |i: usize, y| y + l.splat(l.float(&shared[p >> 1][i], p & 1));
+                        six(l, leaf(9 + 3 * p), &inputs[p], add, &mut outputs[p], anchor);
+                    }
+                }
+                // No further split: each exchange of lanes brings every output another input.
+                _ => {
+                    for p in 0..5 {
+                        let x = [inputs[p][0], inputs[p][1], inputs[p][2]];
+                        let mut y = three(l, leaf(4 * p), x, None);
+                        for pattern in 1..4 {
+                            let [a, b, c] = x;
+                            let x = [
+                                l.exchange(a, pattern),
+                                l.exchange(b, pattern),
+                                l.exchange(c, pattern),
+                            ];
+                            y = three(l, leaf(4 * p + pattern), x, Some(y));
+                        }
+                        outputs[p][..3].copy_from_slice(&y);
                     }
                 }
             }
-            // The halves are the two lanes, and two points share the lanes of a shared product.
-            2 => {
-                for pair in 0..3 {
-                    for i in 0..6 {
-                        sum[i] = l.pair_sums(inputs[2 * pair][i], inputs[(2 * pair + 1).min(4)][i]);
-                    }
-                    six(l, leaf(3 * pair), &sum, |_, y| y, &mut shared[pair], anchor);
-                }
-                for p in 0..5 {
-                    let add = |i: usize, y| y + l.splat(l.float(&shared[p >> 1][i], p & 1));
-                    six(l, leaf(9 + 3 * p), &inputs[p], add, &mut outputs[p], anchor);
-                }
-            }
-            // No further split: each exchange of lanes brings every output another input.
-            _ => {
-                for p in 0..5 {
-                    let x = [inputs[p][0], inputs[p][1], inputs[p][2]];
-                    let mut y = three(l, leaf(4 * p), x, None);
-                    for pattern in 1..4 {
-                        let [a, b, c] = x;
-                        let x = [
-                            l.exchange(a, pattern),
-                            l.exchange(b, pattern),
-                            l.exchange(c, pattern),
-                        ];
-                        y = three(l, leaf(4 * p + pattern), x, Some(y));
-                    }
-                    outputs[p][..3].copy_from_slice(&y);
-                }
-            }
-        }
+        })
     }
 }
 

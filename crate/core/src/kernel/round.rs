@@ -1,9 +1,10 @@
 //! Poseidon's rounds.
 //!
-//! A round is four passes over the state. Two of them join the end of one layer to the start of
-//! the next, column by column, because a load or a store costs as much as a multiplication.
+//! A round is five passes over the state, and their borders are measured ones. Fewer passes save
+//! loads and stores, which cost as much as multiplications, but their longer chains stall the
+//! processor. Each is a function of its own: JavaScriptCore runs one large function much slower.
 
-use super::invert::{Branch, ascend, descend, exclude};
+use super::invert::{ascend, descend, exclude};
 use super::layout::{Column, Layout, SLOTS, Slots, THIRD, Third};
 use super::mds::Points;
 use super::reduce::reduce;
@@ -23,7 +24,7 @@ pub struct Fractions<L: Lanes> {
     /// Reduced and never zero. Each lane has that of its state.
     pub denominator: L::Floats,
     points: Points<L>,
-    branches: [Branch<L>; THIRD],
+    columns: [Column<L>; THIRD],
     products: Third<L>,
     /// For the last third: 0 in the spare slot and 1 elsewhere. The matrix has a row and a column
     /// for that slot, and neither may count.
@@ -41,7 +42,7 @@ impl<L: Lanes> Fractions<L> {
             numerators: [zero; _],
             denominator: one,
             points: Points::new(l),
-            branches: [[zero; _]; _],
+            columns: [[zero; _]; _],
             products: [zero; _],
             keep,
         }
@@ -59,6 +60,7 @@ impl<L: Lanes> Fractions<L> {
             }
             let mut later = rounds[1..].iter();
             loop {
+                ascend::<L, Y>(l, &mut self.columns, &mut self.products);
                 exclude::<L, Y>(l, &mut self.products);
                 self.scatter::<Y>(l);
                 self.points.multiply::<Y>(l);
@@ -73,50 +75,49 @@ impl<L: Lanes> Fractions<L> {
         })
     }
 
-    /// Adds the constants to a column and starts its S-box. They are not zero, so no sum is −0.
+    /// Adds the constants to a column, and reduces it. They are not zero, so no sum is −0.
     #[inline(always)]
-    fn enter<Y: Layout<L>>(
-        &mut self,
-        l: L,
-        i: usize,
-        mut column: Column<L>,
-        constants: &Constants,
-    ) {
+    fn enter<Y: Layout<L>>(&mut self, l: L, i: usize, column: Column<L>, constants: &Constants) {
         for third in 0..3 {
             let constant = Y::load(l, &constants[THIRD * third + Y::SPAN * i..]);
-            column[third] = reduce(l, l.mul_add(constant, self.denominator, column[third]));
+            self.columns[i][third] =
+                reduce(l, l.mul_add(constant, self.denominator, column[third]));
         }
-        self.products[i] = ascend(l, column, &mut self.branches[i]);
     }
 
-    /// Ends the MDS layer of one round, and starts the S-box of the next.
-    #[inline(always)]
+    /// Ends the MDS layer of one round, and adds the constants of the next.
+    #[inline(never)]
     fn gather<Y: Layout<L>>(&mut self, l: L, constants: &Constants) {
-        for first in (0..Y::COLUMNS).step_by(STEP) {
-            for k in 0..STEP {
-                let mut column = self.points.combine(l, first + k);
-                if k == STEP - 1 {
-                    column[2] = column[2] * self.keep[first + k];
+        vectorized!(l, {
+            for first in (0..Y::COLUMNS).step_by(STEP) {
+                for k in 0..STEP {
+                    let mut column = self.points.combine(l, first + k);
+                    if k == STEP - 1 {
+                        column[2] = column[2] * self.keep[first + k];
+                    }
+                    self.enter::<Y>(l, first + k, column, constants);
                 }
-                self.enter::<Y>(l, first + k, column, constants);
             }
-        }
+        })
     }
 
     /// Ends the S-box, which leaves the new denominator in the spare slot, and starts the MDS layer.
-    #[inline(always)]
+    #[inline(never)]
     fn scatter<Y: Layout<L>>(&mut self, l: L) {
-        let mut last = self.denominator;
-        for first in (0..Y::COLUMNS).step_by(STEP) {
-            for k in 0..STEP {
-                let mut column = descend(l, &self.branches[first + k], self.products[first + k]);
-                if k == STEP - 1 {
-                    last = column[2];
-                    column[2] = last * self.keep[first + k];
+        vectorized!(l, {
+            let mut last = self.denominator;
+            for first in (0..Y::COLUMNS).step_by(STEP) {
+                for k in 0..STEP {
+                    let mut column = descend(l, &self.columns[first + k], self.products[first + k]);
+                    if k == STEP - 1 {
+                        last = column[2];
+                        column[2] = last * self.keep[first + k];
+                    }
+                    self.points.evaluate(l, first + k, column);
                 }
-                self.points.evaluate(l, first + k, column);
             }
-        }
-        self.denominator = if Y::SPAN == 1 { last } else { l.splat(l.float(&last, Y::SPAN - 1)) };
+            self.denominator =
+                if Y::SPAN == 1 { last } else { l.splat(l.float(&last, Y::SPAN - 1)) };
+        })
     }
 }

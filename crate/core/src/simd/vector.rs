@@ -114,7 +114,9 @@ impl Lanes for Vector {
 
     #[inline(always)]
     fn zero_with(self, x: Floats, witness: Floats) -> Floats {
-        witness.simd_eq(0.0).select(self.splat(0.0), x)
+        // A select would take three instructions on x86.
+        let keep: Words = witness.simd_ne(0.0).to_vector().bitcast();
+        (x.bitcast::<Words>() & keep).bitcast()
     }
 
     #[inline(always)]

@@ -27,6 +27,7 @@ on_each_backend! {
     sign,
     verify,
     imports,
+    two_faults_do_not_cancel,
 }
 
 fn gold(backend: Backend) {
@@ -101,4 +102,18 @@ fn imports(backend: Backend) {
     for case in mus {
         check_import(case, Mu::from_bytes(&bytes(&case["value"])).map(|mu| mu.to_bytes().to_vec()));
     }
+}
+
+fn two_faults_do_not_cancel(backend: Backend) {
+    let good = *SigningKey::from_seed_with(&[0; 32], backend).to_bytes();
+    let import = |places: [usize; 2], change: fn(u8) -> u8| {
+        let mut sk = good;
+        places.into_iter().for_each(|at| sk[at] = change(sk[at]));
+        SigningKey::from_bytes_with(&sk, backend).unwrap_err()
+    };
+    // The first coefficient of polynomials 0 and 1 of `s1` and `s2`, which start at 96 and 480.
+    for places in [[96, 192], [96, 480], [192, 480], [96, 576], [480, 576]] {
+        assert_eq!(import(places, |byte| byte | 7), Error::SecretOutOfRange);
+    }
+    assert_eq!(import([864, 867], |byte| byte ^ 1), Error::PublicPartMismatch);
 }
