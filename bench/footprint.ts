@@ -1,7 +1,7 @@
 /** `npm run bench:footprint`: what the package costs in bytes, in memory and to start. */
 
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import * as wasm from 'zkdilithium';
@@ -64,10 +64,12 @@ async function starter(
     const files = { 'probe.js': await bundleProbe('startup-page'), 'zkdilithium.js': main };
     return (index) => runProbe<Startup>(runtime, files, index, 120);
   }
-  const args = ['--input-type=module', '--eval', await bundleProbe('startup-node')];
-  const options = { cwd: new URL('..', import.meta.url), encoding: 'utf8' } as const;
+  // A file inside the package, so that it finds the package by name.
+  const probe = 'target/startup-probe.mjs';
+  mkdirSync('target', { recursive: true });
+  writeFileSync(probe, await bundleProbe('startup-node'));
   return async (index) =>
-    JSON.parse(execFileSync(process.execPath, [...args, `${index}`], options));
+    JSON.parse(execFileSync(process.execPath, [probe, `${index}`], { encoding: 'utf8' }));
 }
 
 /** The median of each time. Every run signs another message first. */
