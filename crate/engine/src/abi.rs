@@ -9,7 +9,7 @@ macro_rules! operations {
     ($($(#[$doc:meta])* $name:ident,)*) => {
         /// An operation. Its inputs and outputs lie at the start of the window, one after another.
         ///
-        /// Add new ones at the end: one installed version of the package may drive the keys of another.
+        /// After a change here, raise the number in `js/key-brand.ts`.
         #[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
         #[derive(Clone, Copy)]
         pub enum Op {

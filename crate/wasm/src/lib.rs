@@ -23,13 +23,13 @@ pub fn workspace() -> usize {
 #[wasm_bindgen]
 pub fn run(op: u32, argument: usize) -> i32 {
     let (engine, workspace) = (&raw mut ENGINE, (&raw mut WORKSPACE).cast::<Workspace>());
-    // SAFETY: there is one thread and the module imports nothing, so calls never overlap. Any
+    // SAFETY: there is one thread and the engine never calls out, so calls never overlap. Any
     // bytes are a valid `Workspace`.
     let (engine, workspace) = unsafe { (&mut *engine, &mut *workspace) };
     engine.run(workspace, Backend::best(), op, argument)
 }
 
-/// A bare trap, which leaves all formatting code and source paths out of the module.
+/// A bare trap, which leaves all formatting code out of the module.
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo) -> ! {
     core::arch::wasm32::unreachable()

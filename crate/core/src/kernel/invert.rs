@@ -11,7 +11,7 @@
 use super::layout::{Column, Layout, THIRD, Third};
 use super::reduce::multiply;
 use crate::params::Q;
-use crate::simd::{Lanes, vectorized};
+use crate::simd::{Lanes, settle, vectorized};
 
 /// Sets each column's product, and replaces each slot by the product of its two neighbours, or by
 /// zero if it is zero. The slots must be reduced, and not −0.
@@ -33,6 +33,9 @@ pub fn ascend<L: Lanes, Y: Layout<L>>(
             columns[i][2] = l.zero_with(ab, c);
             columns[i][1] = l.zero_with(multiply(l, a1, c1), b);
             columns[i][0] = l.zero_with(multiply(l, b1, c1), a);
+            if Y::SPAN == 2 {
+                settle(columns);
+            }
         }
     )
 }

@@ -1,15 +1,15 @@
 //! The MDS layer: `y[i] = Σ x[j] / (i + j + 1)`, with the matrix extended to 36 × 36.
 //!
 //! The matrix is Hankel, so it splits like a polynomial product. One Toom-3 step makes five products
-//! of size 12, and Karatsuba steps halve those down to leaves of 3 × 3 vectors. That is 405
-//! multiplications for a state instead of 1225. Nothing is reduced on the way: inputs are at most
-//! [`REDUCED`], and [`SUM_BOUND`] bounds every sum.
+//! of size 12, and Karatsuba steps halve those down to leaves of 3 × 3 vectors. With a state in
+//! each lane, that is 405 multiplications instead of 1225. Nothing is reduced on the way: inputs are
+//! at most [`REDUCED`], and [`SUM_BOUND`] bounds every sum.
 
 use super::layout::{Column, Layout, THIRD, Third};
 use super::mds_table::Leaves;
 pub use super::mds_table::SUM_BOUND;
 use super::reduce::{REDUCED, debug_assert_bound};
-use crate::simd::{JIT, Lanes, vectorized};
+use crate::simd::{JIT, Lanes, settle, vectorized};
 
 type Three<L> = [<L as Lanes>::Floats; 3];
 type Six<L> = [<L as Lanes>::Floats; 6];
@@ -103,6 +103,8 @@ impl<L: Lanes> Points<L> {
                                 l.pair_sums(inputs[2 * pair][i], inputs[(2 * pair + 1).min(4)][i]);
                         }
                         six(l, leaf(3 * pair), &sum, |_, y| y, &mut shared[pair], anchor);
+                        settle(inputs);
+                        settle(shared);
                     }
                     for p in 0..5 {
                         let add = |i: usize, y| y + l.splat(l.float(&shared[p >> 1][i], p & 1));

@@ -14,7 +14,7 @@ pub type Interleaved<T> = [T; RANK * N];
 
 /// The bound after [`forward`]: the input, and one reduced product for each of 8 layers.
 const FORWARD_BOUND: i64 = Q as i64 + 8 * REDUCED;
-/// The bound inside [`inverse`], where each layer doubles the sums.
+/// The bound inside [`backward`], where each layer doubles the sums.
 const INVERSE_BOUND: i64 = REDUCED << 8;
 const _: () = assert!(INVERSE_BOUND * REDUCED <= REDUCIBLE);
 const _: () = assert!(RANK as i64 * Q as i64 * FORWARD_BOUND <= REDUCIBLE);

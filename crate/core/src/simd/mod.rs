@@ -30,6 +30,15 @@ pub const MAX_LANES: usize = if cfg!(target_arch = "x86_64") { 4 } else { 2 };
 /// arithmetic until a store needs it, so a long run of loads with no store overflows the registers.
 pub const JIT: bool = cfg!(target_arch = "wasm32");
 
+/// Makes a native compiler finish with `value` in memory before it goes on. It would otherwise
+/// overlap the steps of an unrolled loop until it runs out of registers.
+#[inline(always)]
+pub fn settle<T>(value: &mut T) {
+    if !JIT {
+        core::hint::black_box(value);
+    }
+}
+
 /// Adding this to a value below 2⁵¹ rounds it to an integer, held in the low bits of the sum.
 pub const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
 
