@@ -85,7 +85,7 @@ const line = (name: string, cells: readonly (string | number)[]): string =>
   name.padEnd(34) + cells.map((cell) => `${cell}`.padStart(13)).join('');
 
 console.log(
-  line('Simulated, for each state', ['instructions', 'vector FMA', 'stack moves', ...CORES]),
+  line('Simulated, for each state', ['instructions', 'vector FMA', 'vector spills', ...CORES]),
 );
 for (const [name, backend, workload, states, processor] of CASES) {
   // The difference between a run of four and a run of two leaves the set-up out.
@@ -94,7 +94,7 @@ for (const [name, backend, workload, states, processor] of CASES) {
   );
   const each = (measure: (instructions: string[]) => number): number =>
     Math.round((measure(long) - measure(short)) / 2 / states);
-  const counts = [/./, /^fml[as]\tv/, /^(ld|st)\w+\t[qd].*\[sp/].map((pattern) =>
+  const counts = [/./, /^fml[as]\tv/, /^(ld|st)\w+\tq.*\[sp/].map((pattern) =>
     each((all) => all.filter((text) => pattern.test(text)).length),
   );
   const times = CORES.map((core) =>

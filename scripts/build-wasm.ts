@@ -31,6 +31,22 @@ function abi(declarations: string): string {
   return [header, ...enums, `export interface Exports ${members}\n`].join('\n');
 }
 
+/** Custom sections name the version of each library used, and not all of those are pinned. */
+function withoutCustomSections(wasm: Buffer): Buffer {
+  const kept = [wasm.subarray(0, 8)];
+  for (let start = 8; start < wasm.length; ) {
+    // A section is its id, its size in LEB128, and its content.
+    let [at, size] = [start + 1, 0];
+    for (let shift = 0, more = true; more; shift += 7) {
+      const byte = wasm.readUint8(at++);
+      [size, more] = [size | ((byte & 127) << shift), byte > 127];
+    }
+    if (wasm[start] !== 0) kept.push(wasm.subarray(start, at + size));
+    start = at + size;
+  }
+  return Buffer.concat(kept);
+}
+
 const { values } = parseArgs({ options: { check: { type: 'boolean' } } });
 needWasmPack();
 
@@ -51,7 +67,7 @@ for (const build of WASM_BUILDS) {
     '--locked',
   ];
   run('wasm-pack', args, withEnv(cargoEnv(build, STACK_KIB)));
-  files.set(`js/wasm/${build}.wasm`, readFileSync(`${out}/core_bg.wasm`));
+  files.set(`js/wasm/${build}.wasm`, withoutCustomSections(readFileSync(`${out}/core_bg.wasm`)));
   files.set('js/wasm/abi.ts', Buffer.from(abi(readFileSync(`${out}/core.d.ts`, 'utf8'))));
 }
 

@@ -2,6 +2,7 @@
 
 import { parseArgs } from 'node:util';
 import { run } from './lib/shell.js';
+import { needPrograms } from './lib/system.js';
 import { needRust, needTool } from './lib/toolchain.js';
 
 const { values, positionals } = parseArgs({
@@ -10,6 +11,7 @@ const { values, positionals } = parseArgs({
 });
 
 needRust();
+needPrograms({ 'c++': 'g++' });
 needTool('cargo-fuzz', '0.13.2');
 for (const target of positionals.length > 0 ? positionals : ['import', 'verify', 'backends']) {
   // The core has no unsafe code, so a sanitizer would add little but the need for nightly Rust.

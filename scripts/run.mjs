@@ -39,6 +39,14 @@ function isBuilt() {
   );
 }
 
+const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
+if (!(major === 20 ? minor >= 19 : major > 22 || (major === 22 && minor >= 12))) {
+  console.error(
+    `Building zkdilithium needs Node 20.19, or 22.12 or later, not ${process.version}.`,
+  );
+  process.exit(1);
+}
+
 /** Set-up writes to stderr, so that stdout holds only what was asked for. */
 const setUp = { stdio: [0, 2, 2] };
 

@@ -57,7 +57,7 @@ export const inlineWasm: Plugin = {
     }
     const { fresh, steps } = difference(readFileSync(join(dirname(id), BASE)), bytes);
     // One string, because the bundler would print an array of numbers one to a line.
-    const patch = `{ base, fresh: '${fresh}', steps: /* @__PURE__ */ JSON.parse('[${steps}]') }`;
+    const patch = `{ base, fresh: '${fresh}', size: ${bytes.length}, steps: /* @__PURE__ */ JSON.parse('[${steps}]') }`;
     return { code: `import base from './${BASE}'; export default ${patch};`, moduleType: 'js' };
   },
 };

@@ -3,7 +3,7 @@
  * `rust-toolchain.toml`, so that plain `cargo test` works with any recent Rust.
  */
 
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { addToPath, fail, output, prepare, which } from './shell.js';
 import { CACHE, condaInstall, needPrograms } from './system.js';
@@ -26,7 +26,11 @@ export function needRust(...targets: string[]): void {
     const hasTarget = (target: string): boolean =>
       existsSync(output(rustc ?? '', ['--print', 'target-libdir', '--target', target]) ?? '');
     if (!rustc || !hasVersion(rustc, RUST) || !targets.every(hasTarget)) return false;
+    if (!readdirSync(dirname(rustc)).some((file) => file.startsWith('cargo-clippy'))) return false;
     addToPath(dirname(rustc));
+    // conda-forge's Rust brings a linker of its own.
+    if (process.platform === 'linux' && rustc !== fromConda)
+      needPrograms({ cc: 'build-essential' });
     return true;
   };
   const prefix = join(CACHE, `rust-${RUST}`);
