@@ -132,8 +132,10 @@ export function entropyOf(options: unknown, usage: string): boolean | Uint8Array
 }
 
 /** The items of a batch, as views. */
-export function batchOf(items: unknown): { signature: Uint8Array; message: Uint8Array }[] {
-  const usage = 'verifyBatch([{ signature, message }, …])';
+export function batchOf(
+  items: unknown,
+  usage: string,
+): { signature: Uint8Array; message: Uint8Array }[] {
   if (!Array.isArray(items)) {
     throw new TypeError(`items must be an array, not ${describe(items)}${callIs(usage)}`);
   }

@@ -27,6 +27,8 @@ export type ErrorCode =
   /** The core failed, through no fault of the input. The next call starts afresh. */
   | 'INTERNAL';
 
+const BRAND: unique symbol = Symbol.for('zkdilithium.ZkDilithiumError');
+
 /** An error that is not a wrong type (`TypeError`) or a wrong length (`RangeError`). */
 export class ZkDilithiumError extends Error {
   override readonly name = 'ZkDilithiumError';
@@ -36,5 +38,13 @@ export class ZkDilithiumError extends Error {
   constructor(code: ErrorCode, message: string, options?: { cause?: unknown }) {
     super(message, options);
     this.code = code;
+    Object.defineProperty(this, BRAND, {});
+  }
+
+  /** Holds for the errors of both the ESM and the CJS copy of the package. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    // biome-ignore lint/complexity/noThisInStatic: a subclass must keep the ordinary test
+    if (this !== ZkDilithiumError) return Function.prototype[Symbol.hasInstance].call(this, value);
+    return typeof value === 'object' && value !== null && BRAND in value;
   }
 }

@@ -6,8 +6,11 @@
 import type { Workspace } from './engine/engine.js';
 import type { SigningKey, VerifyingKey } from './types.js';
 
-/** Names the method of a verifying key that runs a task with that key in the workspace. */
-export const USE: unique symbol = Symbol.for('zkdilithium.VerifyingKey.use');
+/**
+ * Names the method of a verifying key that runs a task with that key in the workspace. Raise its
+ * number whenever `Op` or the workspace changes, so that two installed versions never mix.
+ */
+export const USE: unique symbol = Symbol.for('zkdilithium.VerifyingKey.use.1');
 /** Marks a signing key. */
 export const SIGNS: unique symbol = Symbol.for('zkdilithium.SigningKey');
 

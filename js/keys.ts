@@ -62,13 +62,17 @@ export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' |
       return this[USE]((w) => operations.verifyMu(w, signatureBytes, muBytes));
     }
 
-    verifyBatch(items: readonly BatchItem[]): boolean[] {
-      const checked = batchOf(items);
+    verifyBatch(items: readonly BatchItem[], ...extra: unknown[]): boolean[] {
+      const usage = 'verifyBatch([{ signature, message }, …])';
+      refuseOptions(extra, usage);
+      const checked = batchOf(items, usage);
       return this[USE]((w) => operations.verifyAll(w, checked));
     }
 
-    mu(message: Bytes): OwnedBytes {
-      const bytes = messageOf(message, 'mu(message)');
+    mu(message: Bytes, ...extra: unknown[]): OwnedBytes {
+      const usage = 'mu(message)';
+      refuseOptions(extra, usage);
+      const bytes = messageOf(message, usage);
       return this[USE]((w) => {
         operations.hashMessage(w, bytes);
         return w.take(MU_LENGTH);

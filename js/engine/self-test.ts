@@ -6,7 +6,8 @@ const SEED_BYTE = 3;
 const EXPECTED = 0xe0c841f2;
 
 /**
- * Whether the engine makes a known key and signature, which takes every vector kernel.
+ * Whether the engine makes a known key and signature, which takes Poseidon in both layouts, the
+ * transforms and Keccak.
  * Engines have miscompiled SIMD before: iOS 16.4 did.
  */
 export function passesSelfTest(engine: Engine): boolean {

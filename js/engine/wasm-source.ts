@@ -6,6 +6,8 @@ export interface Patch {
   base: string;
   /** The bytes that it lacks, in base64. */
   fresh: string;
+  /** The length of the result. */
+  size: number;
   /** Repeated: how many fresh bytes to take, then the start and the length of a piece of `base`. */
   steps: readonly number[];
 }
@@ -24,18 +26,22 @@ function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
-function applyPatch(patch: Patch): Uint8Array<ArrayBuffer> {
-  const [base, fresh, { steps }] = [fromBase64(patch.base), fromBase64(patch.fresh), patch];
-  const size = steps.reduce((total, step, i) => (i % 3 === 1 ? total : total + step), 0);
-  const bytes = new Uint8Array(size);
-  for (let i = 0, at = 0, taken = 0; i < steps.length; i += 3) {
-    const [count = 0, start = 0, length = 0] = steps.slice(i, i + 3);
-    bytes.set(fresh.subarray(taken, taken + count), at);
-    bytes.set(base.subarray(start, start + length), at + count);
-    taken += count;
+/** It runs once, in the interpreter, so it works in one buffer and makes no objects as it goes. */
+function applyPatch({ base, fresh, size, steps }: Patch): Uint8Array<ArrayBuffer> {
+  const [baseBytes, freshBytes] = [fromBase64(base), fromBase64(fresh)];
+  const bytes = new Uint8Array(size + baseBytes.length + freshBytes.length);
+  bytes.set(baseBytes, size);
+  bytes.set(freshBytes, size + baseBytes.length);
+  for (let i = 0, at = 0, next = size + baseBytes.length; i < steps.length; i += 3) {
+    const count = steps[i] as number;
+    const start = size + (steps[i + 1] as number);
+    const length = steps[i + 2] as number;
+    bytes.copyWithin(at, next, next + count);
+    bytes.copyWithin(at + count, start, start + length);
+    next += count;
     at += count + length;
   }
-  return bytes;
+  return bytes.slice(0, size);
 }
 
 export function compile(source: Source): WebAssembly.Module {

@@ -12,8 +12,9 @@ const PAD = 0x3d;
 /** The value of each byte as a digit, or -1. */
 const VALUES = /* @__PURE__ */ Int8Array.from({ length: 256 }, (_, code) => DIGITS.indexOf(code));
 
-const encoder = /* @__PURE__ */ new TextEncoder();
-const decoder = /* @__PURE__ */ new TextDecoder();
+/** Made on first use: a jsdom window may lack both, and importing must still work there. */
+let encoder: TextEncoder | undefined;
+let decoder: TextDecoder | undefined;
 
 function scratchOf(length: number): { codes: Uint8Array; view: DataView } {
   const codes = new Uint8Array(length);
@@ -38,6 +39,7 @@ export function toBase64url(bytes: Uint8Array): string {
     }
   }
   codes.fill(PAD, Math.ceil((4 * bytes.length) / 3), length);
+  decoder ??= new TextDecoder();
   return decoder.decode(codes.subarray(0, length));
 }
 
@@ -64,6 +66,7 @@ export function fromBase64url(text: string): OwnedBytes | undefined {
   if (digits % 4 === 1) return undefined;
   const padded = 4 * Math.ceil(digits / 4);
   const { codes, view } = scratchFor(padded);
+  encoder ??= new TextEncoder();
   // Only ASCII takes one byte for each character.
   const { read, written } = encoder.encodeInto(text, codes);
   if (read !== text.length || written !== read) return undefined;

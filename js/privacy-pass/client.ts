@@ -53,11 +53,13 @@ export async function createTokenRequest(
   return {
     request: concat(type, [truncatedKeyId(key)], mu),
     async finalize(response) {
-      const signature = sizedBytesOf(response, 'response', lengths.signature).slice();
+      const signature = bytesOf(response, 'response').slice(0, lengths.signature + 1);
       if (key.verifyMu(signature, mu)) return concat(unsigned, signature);
       throw new ZkDilithiumError(
         'INVALID_SIGNATURE',
-        'response does not verify for this request and key',
+        signature.length === lengths.signature
+          ? 'response does not verify for this request and key'
+          : `response must have ${lengths.signature} bytes`,
       );
     },
   };

@@ -43,7 +43,10 @@ export function encodeWwwAuthenticate(challenges: readonly ChallengeParameters[]
 function fieldOf(header: unknown, limit: number): string {
   const field = stringOf(header, 'header');
   if (field.length <= limit) return field;
-  throw new RangeError(`header must have at most ${limit} characters, not ${field.length}`);
+  throw new ZkDilithiumError(
+    'INVALID_HEADER',
+    `header must have at most ${limit} characters, not ${field.length}`,
+  );
 }
 
 /** A parameter's bytes, unless it is absent, repeated, empty or not base64url. */
@@ -55,6 +58,7 @@ function bytesIn(entry: AuthParameters | undefined, name: string): OwnedBytes | 
 /**
  * The `PrivateToken` challenges in a `WWW-Authenticate` value of up to 65,536 characters. It skips
  * other schemes and malformed entries, and does not look inside a challenge.
+ * @throws `ZkDilithiumError` `INVALID_HEADER` if it is longer.
  */
 export function decodeWwwAuthenticate(header: string): ChallengeParameters[] {
   return privateTokenEntries(fieldOf(header, MAX_WWW_AUTHENTICATE)).flatMap((entry) => {

@@ -1,6 +1,6 @@
 /** The issuer: it signs commitments, and serves its directory. */
 
-import { describe, sizedBytesOf } from '../arguments.js';
+import { bytesOf, describe } from '../arguments.js';
 import { ZkDilithiumError } from '../errors.js';
 import type { Bytes, OwnedBytes, SigningKey } from '../types.js';
 import { toBase64url } from './base64url.js';
@@ -28,6 +28,7 @@ import {
 const REQUEST_PATH = '/token-request';
 const MU_AT = 3;
 const REQUEST_LENGTH = 75;
+const WRONG_LENGTH = `request must have ${REQUEST_LENGTH} bytes`;
 
 /** Options for {@link Issuer}. An unknown option is a `TypeError`. */
 export interface IssuerOptions {
@@ -109,7 +110,7 @@ export class Issuer {
    * @throws `ZkDilithiumError` `INVALID_TOKEN_REQUEST` or `KEY_DESTROYED`.
    */
   async issue(request: Bytes): Promise<OwnedBytes> {
-    const bytes = sizedBytesOf(request, 'request', REQUEST_LENGTH);
+    const bytes = bytesOf(request, 'request');
     const key = this.#keyFor(bytes);
     if (typeof key === 'string') throw new ZkDilithiumError('INVALID_TOKEN_REQUEST', key);
     return key.signMu(bytes.subarray(MU_AT), { extraEntropy: true });
@@ -135,9 +136,7 @@ export class Issuer {
       throw new TypeError(`request must be a Request, not ${describe(request)}`);
     }
     if (!this.#cors) return this.#serve(request);
-    const answer = request.method === 'OPTIONS' ? preflight() : await this.#serve(request);
-    // The headers of a hook's response may be immutable.
-    const response = new Response(answer.body, answer);
+    const response = request.method === 'OPTIONS' ? preflight() : await this.#serve(request);
     response.headers.set('access-control-allow-origin', '*');
     return response;
   };
@@ -152,6 +151,7 @@ export class Issuer {
 
   /** The key that a request asks for, or what is wrong with the request. */
   #keyFor(request: Uint8Array): SigningKey | string {
+    if (request.length !== REQUEST_LENGTH) return WRONG_LENGTH;
     if (readBe16(request) !== this.#tokenType) return 'request has an unsupported token type';
     if (!isInField(request, MU_AT, REQUEST_LENGTH)) {
       return 'request holds a value outside the field';
@@ -177,9 +177,7 @@ export class Issuer {
     }
     const body = await readBody(request, REQUEST_LENGTH).catch(() => null);
     if (body === null) return refusal(400, 'the body cannot be read');
-    if (body?.length !== REQUEST_LENGTH) {
-      return refusal(422, `request must have ${REQUEST_LENGTH} bytes`);
-    }
+    if (body === undefined) return refusal(422, WRONG_LENGTH);
     const key = this.#keyFor(body);
     if (typeof key === 'string') return refusal(422, key);
     const denial = await this.#denial(request);
@@ -198,7 +196,9 @@ export class Issuer {
     try {
       const verdict = authorize ? await authorize(request) : true;
       if (verdict === true) return undefined;
-      return verdict instanceof Response ? verdict : refusal(403, 'you may not have a token');
+      if (!(verdict instanceof Response)) return refusal(403, 'you may not have a token');
+      // A copy, whose headers can change. This throws for a response that cannot be sent.
+      return new Response(verdict.body, verdict);
     } catch {
       // Bad credentials can make a hook throw, and its message is not for the client.
       return refusal(403, 'the authorize hook failed');

@@ -40,9 +40,11 @@ export function spendInMemory(capacity: number): Spend {
 export function spendIn(store: SpentTokenStore, timeout: number): Spend {
   return async (id, now, expiry) => {
     let timer: ReturnType<typeof setTimeout> | undefined;
+    // After the wall clock has jumped ahead and back, `now` is ahead of every other machine's.
+    const ttl = Math.ceil(expiry - Math.min(now, Date.now())) + MAX_SKEW;
     try {
       const answer = await Promise.race([
-        store.spend(id, Math.ceil(expiry - now) + MAX_SKEW),
+        store.spend(id, ttl),
         new Promise((_, reject) => {
           const late = (): void => reject(new Error(`the store gave no answer in ${timeout} ms`));
           timer = setTimeout(late, timeout);

@@ -105,3 +105,26 @@ test.each(TARGETS)('%s %s: keys need no free, in a loop that never yields', (ent
   expect(cores.memories.map((memory) => memory().length)).toEqual([size]);
   expect(kept[0].sign(message)).toEqual(signature);
 });
+
+test('instanceof knows the errors of the ESM and CJS copies, and nothing else', async () => {
+  const [esm, cjs] = [await import('zkdilithium'), require('zkdilithium')].map(
+    (api) => api.ZkDilithiumError,
+  );
+  class Narrower extends esm {}
+  expect(esm).not.toBe(cjs);
+  const values = [
+    new esm('INTERNAL', ''),
+    new cjs('INTERNAL', ''),
+    new Narrower('INTERNAL', ''),
+    new Error(),
+    null,
+  ];
+  expect(values.map((value) => value instanceof cjs)).toEqual([true, true, true, false, false]);
+  expect(values.map((value) => value instanceof Narrower)).toEqual([
+    false,
+    false,
+    true,
+    false,
+    false,
+  ]);
+});

@@ -101,6 +101,13 @@ describe.each(ENTRIES)('%s', (_, api) => {
     expect([undefined, {}, 0].map((extra) => call(extra))).toEqual([true, true, true]);
   });
 
+  test('verifyBatch and mu do not ignore a context', () => {
+    const key = api.VerifyingKey.fromBytes(publicKey);
+    const refusal = /^options.context is not an option/;
+    expect(() => key.verifyBatch([], { context: message })).toThrow(refusal);
+    expect(() => key.mu(message, { context: message })).toThrow(refusal);
+  });
+
   test('a getter cannot take away bytes that have been checked', () => {
     const taken = () => {
       const bytes = message.slice();

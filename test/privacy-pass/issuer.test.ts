@@ -90,6 +90,7 @@ test.each([
   const authorize = vi.fn(() => true);
   const issuer = newIssuer({ authorize });
   await expect(issuer.issue(bad)).rejects.toThrow(reason);
+  await expect(issuer.issue(bad)).rejects.toMatchObject({ code: 'INVALID_TOKEN_REQUEST' });
   const response = await issuer.fetch(post(bad));
   expect([response.status, await response.text()]).toEqual([422, expect.stringMatching(reason)]);
   expect(authorize).not.toHaveBeenCalled();
@@ -156,6 +157,15 @@ test.each([
   const response = await newIssuer({ authorize }).fetch(post(request, { 'x-user': 'member' }));
   expect(response.status).toBe(status);
   expect(await response.text()).not.toContain('member');
+});
+
+test.each([true, false])('a response that cannot be sent gives 403, with cors %s', async (cors) => {
+  const reused = new Response('no', { status: 429 });
+  const issuer = newIssuer({ cors, authorize: () => reused });
+  expect(await (await issuer.fetch(post(request))).text()).toBe('no');
+  expect((await issuer.fetch(post(request))).status).toBe(403);
+  const broken = newIssuer({ cors, authorize: () => Response.error() });
+  expect((await broken.fetch(post(request))).status).toBe(403);
 });
 
 test('a destroyed key gives 503, and the others still sign', async () => {

@@ -230,6 +230,21 @@ describe('a shared store', () => {
     expect(await slow.redeem(token)).toEqual(refused('unknown-challenge'));
   });
 
+  test('keeps a record long enough after one clock has jumped ahead and back', async () => {
+    freezeTime();
+    const shared = { store: forgetfulStore(), secret, maxAge: 3600 };
+    const [jumpy, steady] = [newOrigin(shared), newOrigin(shared)];
+    const token = await tokenFor(steady);
+    vi.setSystemTime(Date.now() + 15 * MINUTE);
+    await jumpy.challenge();
+    vi.setSystemTime(Date.now() - 15 * MINUTE);
+    expect(await jumpy.redeem(token)).toEqual(OK);
+    for (let minute = 0; minute <= 120; minute++) {
+      expect((await steady.redeem(token)).ok).toBe(false);
+      vi.advanceTimersByTime(MINUTE);
+    }
+  });
+
   const failure = new Error('down');
   const fail = () => {
     throw failure;
