@@ -1,6 +1,6 @@
 //! Handling of secrets: what is declared public, and what is wiped.
 
-/// Bytes of stack that [`wipe_stack_after`] clears. A test measures that no operation goes deeper.
+/// Bytes of stack that [`wipe_stack_after`] clears. Tests measure that no operation goes deeper.
 pub const WIPED_STACK: usize = (if cfg!(target_arch = "x86_64") { 104 } else { 80 }) << 10;
 
 /// Runs `operation`, then clears the stack that it used.

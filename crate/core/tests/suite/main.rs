@@ -25,3 +25,5 @@ mod properties;
 mod scheme;
 mod support;
 mod tokens;
+#[cfg(not(target_arch = "wasm32"))]
+mod wiping;

@@ -1,0 +1,71 @@
+//! What the native back ends leave in memory. `test/security/` does the same for wasm.
+
+use std::hint::black_box;
+use std::mem::ManuallyDrop;
+
+use zkdilithium::{Backend, SigningKey, internals};
+
+on_each_backend! {
+    drop_wipes_the_key,
+    #[cfg_attr(debug_assertions, ignore = "runs with --release")]
+    nothing_goes_deeper_than_the_wipe,
+}
+
+const PAINT: u8 = 0xa5;
+const PAINTED: usize = 256 << 10;
+
+/// Reads memory that Rust may consider dead.
+fn peek(address: usize, len: usize) -> Vec<u8> {
+    let at = |i| std::ptr::with_exposed_provenance::<u8>(address + i);
+    // SAFETY: both callers pass part of this thread's stack, which stays mapped.
+    (0..len).map(|i| unsafe { at(i).read_volatile() }).collect()
+}
+
+/// Paints the stack below the caller, and returns the lowest address painted.
+#[inline(never)]
+fn paint() -> usize {
+    black_box(&mut [PAINT; PAINTED]).as_ptr().expose_provenance()
+}
+
+/// How many of the deepest 32 KiB that `operation` touched are neither wiped nor untouched.
+#[inline(never)]
+fn residue(operation: &mut dyn FnMut()) -> usize {
+    let bottom = paint();
+    operation();
+    let stack = peek(bottom, PAINTED);
+    let deepest = stack.iter().position(|&byte| byte != PAINT).unwrap();
+    assert!(deepest > 0, "the operation needs more stack than the documentation says");
+    stack[deepest..][..32 << 10].iter().filter(|&&byte| byte != 0 && byte != PAINT).count()
+}
+
+fn nothing_goes_deeper_than_the_wipe(backend: Backend) {
+    /// The wipe itself calls `memset`, whose frame lies below it.
+    const FRAME: usize = 64;
+    let key = SigningKey::from_seed_with(&[1; 32], backend);
+    let (sk, mu) = (key.to_bytes(), key.verifying_key().mu(b""));
+    let operations: [&mut dyn FnMut(); _] = [
+        &mut || drop(black_box(SigningKey::from_seed_with(&[1; 32], backend))),
+        &mut || drop(black_box(SigningKey::from_bytes_with(&*sk, backend))),
+        &mut || drop(black_box(key.to_bytes())),
+        &mut || assert!(key.sign_message(b"", None).is_ok()),
+        &mut || assert!(key.sign_mu(&mu, None).is_ok()),
+    ];
+    for (index, operation) in operations.into_iter().enumerate() {
+        // The first call also has the dynamic linker's frames.
+        operation();
+        assert!(residue(operation) <= FRAME, "operation {index}");
+    }
+    // The control: the signing loop with no wipe around it.
+    assert!(residue(&mut || assert!(internals::sign_from(&key, &mu, &[1; 64], 0).is_ok())) > 1000);
+}
+
+fn drop_wipes_the_key(backend: Backend) {
+    let mut key = ManuallyDrop::new(SigningKey::from_seed_with(&[1; 32], backend));
+    let public = size_of_val(key.verifying_key());
+    let address = (&raw mut key).expose_provenance() + public;
+    let secret = || peek(address, size_of::<SigningKey>() - public);
+    assert!(secret().ends_with(&key.to_bytes()[32..64]));
+    // SAFETY: the key is dropped once, and not used again.
+    unsafe { ManuallyDrop::drop(&mut key) };
+    assert!(secret().iter().all(|&byte| byte == 0));
+}
