@@ -1,7 +1,8 @@
 /** Runs the fuzz targets named, or all of them: `npm run fuzz -- [--seconds 600] [target…]`. */
 
+import { spawnSync } from 'node:child_process';
 import { parseArgs } from 'node:util';
-import { run } from './lib/shell.js';
+import { fail, run, withEnv } from './lib/shell.js';
 import { needPrograms } from './lib/system.js';
 import { needRust, needTool } from './lib/toolchain.js';
 
@@ -16,5 +17,21 @@ needTool('cargo-fuzz', '0.13.2');
 for (const target of positionals.length > 0 ? positionals : ['import', 'verify', 'backends']) {
   // The core has no unsafe code, so a sanitizer would add little but the need for nightly Rust.
   const flags = ['--fuzz-dir=crate/fuzz', '--sanitizer=none', '--release', '--debug-assertions'];
-  run('cargo', ['fuzz', 'run', ...flags, target, '--', `-max_total_time=${values.seconds}`]);
+  const args = (seconds: string): string[] => [
+    'fuzz',
+    'run',
+    ...flags,
+    target,
+    '--',
+    `-max_total_time=${seconds}`,
+  ];
+  const control = spawnSync('cargo', args('60'), {
+    ...withEnv({ FUZZ_CONTROL: '1' }),
+    encoding: 'utf8',
+  });
+  if (!control.stderr.includes('assertion `left == right` failed')) {
+    fail(`${control.stderr}\n${target} did not find its planted fault.`);
+  }
+  console.log(`${target} finds a planted fault.`);
+  run('cargo', args(values.seconds));
 }

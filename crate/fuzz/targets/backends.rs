@@ -2,6 +2,8 @@
 
 #![no_main]
 
+mod control;
+
 use std::array::from_fn;
 
 use zkdilithium::{Backend, SigningKey, internals};
@@ -9,14 +11,15 @@ use zkdilithium_model::{Q, poseidon, sample, scheme};
 
 /// The inputs are the S-box's in round `first`, so that zeros and extremes are easy to hit.
 fn rounds(first: usize, inputs: &[u32]) {
-    let state = |lane: usize| -> Vec<i64> {
+    let state = |inputs: &[u32], lane: usize| -> Vec<i64> {
         let input = |i: usize| i64::from(inputs.get(35 * lane + i).copied().unwrap_or(0));
         (0..35).map(|i| (input(i) - poseidon::CONSTANTS[35 * first + i]).rem_euclid(Q)).collect()
     };
     let narrow = |state: Vec<i64>| from_fn(|i| state[i] as i32);
-    let states = from_fn(|lane| narrow(state(lane)));
-    let expected: internals::PerLane<_> =
-        from_fn(|lane| narrow((first..21).fold(state(lane), |s, r| poseidon::round(&s, r))));
+    let states = from_fn(|lane| narrow(state(&control::seen(inputs), lane)));
+    let expected: internals::PerLane<_> = from_fn(|lane| {
+        narrow((first..21).fold(state(inputs, lane), |s, r| poseidon::round(&s, r)))
+    });
     for backend in Backend::available() {
         for (batch, count) in [(false, 1), (true, internals::lanes(backend))] {
             assert_eq!(

@@ -2,6 +2,7 @@
 
 #![no_main]
 
+mod control;
 mod edit;
 
 use std::sync::LazyLock;
@@ -15,6 +16,8 @@ libfuzzer_sys::fuzz_target!(|edit: edit::Edit| {
     let (pk, sk) = (edit::apply(&edit, &KEYS.0), edit::apply(&edit, &KEYS.1));
     let expected =
         (scheme::is_public_key(&pk).then_some(&pk), scheme::is_secret_key(&sk).then_some(&sk));
+    let seen = (control::seen(&edit.0), edit.1);
+    let (pk, sk) = (edit::apply(&seen, &KEYS.0), edit::apply(&seen, &KEYS.1));
     for backend in Backend::available() {
         let public = VerifyingKey::from_bytes_with(&pk, backend).map(|key| key.to_bytes().to_vec());
         let secret = SigningKey::from_bytes_with(&sk, backend).map(|key| key.to_bytes().to_vec());

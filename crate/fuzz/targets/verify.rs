@@ -2,6 +2,7 @@
 
 #![no_main]
 
+mod control;
 mod edit;
 
 use std::sync::LazyLock;
@@ -24,7 +25,8 @@ libfuzzer_sys::fuzz_target!(|input: (Option<Edit>, Vec<(Edit, Option<Edit>)>)| {
     for (of_signature, of_message) in input.1.into_iter().take(5) {
         let message = apply(&of_message.unwrap_or_default(), MESSAGE);
         let bytes = apply(&of_signature, original);
-        if let Ok(signature) = Signature::from_bytes(&bytes) {
+        let seen = apply(&(control::seen(&of_signature.0), of_signature.1), original);
+        if let Ok(signature) = Signature::from_bytes(&seen) {
             expected.push(pk == *original_pk && message == MESSAGE && bytes == *original);
             cases.push((message, signature));
         }
