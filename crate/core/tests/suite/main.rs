@@ -2,11 +2,11 @@
 
 /// Makes a test of each function named, which calls it with each back end in turn.
 macro_rules! on_each_backend {
-    ($($(#[$attribute:meta])* $name:ident,)*) => {
+    ($($(#[$($attribute:tt)*])* $name:ident,)*) => {
         mod test {$(
             #[cfg_attr(not(target_arch = "wasm32"), test)]
             #[cfg_attr(target_arch = "wasm32", wasm_bindgen_test::wasm_bindgen_test)]
-            $(#[$attribute])*
+            $(#[$($attribute)*])*
             fn $name() {
                 for backend in zkdilithium::Backend::available() {
                     println!("back end: {backend:?}");
