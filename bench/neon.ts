@@ -82,7 +82,7 @@ function cycles(core: string, instructions: readonly string[]): number {
 }
 
 const line = (name: string, cells: readonly (string | number)[]): string =>
-  name.padEnd(34) + cells.map((cell) => `${cell}`.padStart(13)).join('');
+  name.padEnd(34) + cells.map((cell) => `${cell}`.padStart(14)).join('');
 
 console.log(
   line('Simulated, for each state', ['instructions', 'vector FMA', 'vector spills', ...CORES]),
