@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { RELAXED_SIMD_FLAGS } from './scripts/lib/wasm-builds.js';
 
 export default defineConfig({
   test: {
@@ -6,8 +7,7 @@ export default defineConfig({
     exclude: ['test/matrix/**', '**/node_modules/**'],
     // The built package is loaded by Node itself, as it is for a user.
     server: { deps: { external: [/\/dist\//] } },
-    // Node 20 keeps relaxed SIMD behind a flag.
-    execArgv: process.versions.node.startsWith('20.') ? ['--experimental-wasm-relaxed-simd'] : [],
+    execArgv: RELAXED_SIMD_FLAGS,
     // The default leaves one core idle, which on two cores doubles the time.
     maxWorkers: '100%',
     testTimeout: 120_000,

@@ -22,7 +22,6 @@ pub use crate::kernel::reduce::{REDUCED, REDUCIBLE};
 pub use crate::poly::Vector;
 pub use crate::poseidon::{State, constants::ROUND_CONSTANTS};
 pub use crate::rounding::decompose;
-pub use crate::secret::WIPED_STACK;
 pub use crate::simd::MAX_LANES;
 
 /// One item for each lane. Those past the number of states are ignored.
