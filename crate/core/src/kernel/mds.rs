@@ -9,7 +9,7 @@ use super::layout::{Column, Layout, THIRD, Third};
 use super::mds_table::Leaves;
 pub use super::mds_table::SUM_BOUND;
 use super::reduce::{REDUCED, debug_assert_bound};
-use crate::simd::{JIT, Lanes, settle, vectorized};
+use crate::simd::{JIT, Lanes, in_memory, settle, vectorized};
 
 type Three<L> = [<L as Lanes>::Floats; 3];
 type Six<L> = [<L as Lanes>::Floats; 6];
@@ -68,7 +68,7 @@ impl<L: Lanes> Points<L> {
     #[inline(never)]
     pub fn multiply<Y: Layout<L>>(&mut self, l: L) {
         vectorized!(l, {
-            let table = &const { &Leaves::new(L::COUNT, Y::SPAN) }.entries;
+            let table = in_memory::<L, _>(&const { &Leaves::new(L::COUNT, Y::SPAN) }.entries);
             let leaf = |index: usize| &table[5 * L::COUNT * index..];
             let Self { inputs, outputs, shared, anchor } = self;
             let mut sum = shared[0];

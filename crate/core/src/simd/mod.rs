@@ -39,6 +39,13 @@ pub fn settle<T>(value: &mut T) {
     }
 }
 
+/// Keeps a table of vectors from becoming constants in the wasm. V8 builds each vector constant
+/// from integer registers, in up to five instructions where a load takes one.
+#[inline(always)]
+pub fn in_memory<L: Lanes, T>(table: &T) -> &T {
+    if JIT && L::COUNT > 1 { core::hint::black_box(table) } else { table }
+}
+
 /// Adding this to a value below 2⁵¹ rounds it to an integer, held in the low bits of the sum.
 pub const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
 
