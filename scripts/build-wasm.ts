@@ -4,9 +4,10 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import loadWabt from 'wabt';
-import { fail, run, withEnv } from './lib/shell.js';
+import { runJobs } from './lib/jobs.js';
+import { fail } from './lib/shell.js';
 import { needWasmPack } from './lib/toolchain.js';
-import { cargoEnv, WASM_BUILDS } from './lib/wasm-builds.js';
+import { cargoEnv, WASM_BUILDS, type WasmBuild } from './lib/wasm-builds.js';
 
 const STACK_KIB = 256;
 
@@ -54,19 +55,17 @@ const probe = (await loadWabt()).parseWat('probe', FUSED_PROBE, { relaxed_simd: 
 const files = new Map<string, Buffer>([
   ['js/wasm/probes/fused.wasm', Buffer.from(probe.toBinary({}).buffer)],
 ]);
+const folderOf = (build: WasmBuild): string => resolve(`target/${build}/pkg`);
+const flags = ['--mode=no-install', '--target=web', '--no-pack', '--no-opt', '--profile=wasm'];
+await runJobs(
+  WASM_BUILDS.map((build) => {
+    const out = [`--out-dir=${folderOf(build)}`, '--out-name=core'];
+    const args = ['build', 'crate/wasm', ...flags, ...out, '--', '--locked'];
+    return [{ program: 'wasm-pack', args, env: cargoEnv(build, STACK_KIB) }];
+  }),
+);
 for (const build of WASM_BUILDS) {
-  const out = resolve(`target/${build}/pkg`);
-  const flags = ['--mode=no-install', '--target=web', '--no-pack', '--no-opt', '--profile=wasm'];
-  const args = [
-    'build',
-    'crate/wasm',
-    ...flags,
-    `--out-dir=${out}`,
-    '--out-name=core',
-    '--',
-    '--locked',
-  ];
-  run('wasm-pack', args, withEnv(cargoEnv(build, STACK_KIB)));
+  const out = folderOf(build);
   files.set(`js/wasm/${build}.wasm`, withoutCustomSections(readFileSync(`${out}/core_bg.wasm`)));
   files.set('js/wasm/abi.ts', Buffer.from(abi(readFileSync(`${out}/core.d.ts`, 'utf8'))));
 }

@@ -5,6 +5,7 @@
 
 import { join } from 'node:path';
 import { armNodeRoot } from './lib/arm-node.js';
+import { type Command, runJobs } from './lib/jobs.js';
 import { fail, output, run } from './lib/shell.js';
 import { needPrograms } from './lib/system.js';
 import { ARM_TARGET, needArmLinker, needRust } from './lib/toolchain.js';
@@ -27,12 +28,18 @@ function buildAddon(...args: string[]): void {
   run(process.execPath, ['--import=tsx', 'scripts/build-native.ts', ...args]);
 }
 
-/** Runs the suite, makes sure that it ran on `neon`, and tells if it found the SHA3 extension. */
-function rustSuite(cargoFlags: string[], leftOut: string[]): boolean {
+function suite(cargoFlags: string[], testFlags: string[]): Command {
   const common = ['--release', '--locked', '--package=zkdilithium', '--test=suite'];
-  const suite = ['test', ...common, ...cargoFlags, '--', '--exact'];
-  run('cargo', [...suite, ...leftOut.map((name) => `--skip=${name}`)]);
-  const report = output('cargo', [...suite, '--nocapture', 'api::test::backends']) ?? '';
+  return {
+    program: 'cargo',
+    args: ['test', ...common, ...cargoFlags, '--', '--exact', ...testFlags],
+  };
+}
+
+/** Makes sure that the suite runs on `neon`, and tells if it finds the SHA3 extension. */
+function findsSha3(cargoFlags: string[]): boolean {
+  const { program, args } = suite(cargoFlags, ['--nocapture', 'api::test::backends']);
+  const report = output(program, args) ?? '';
   const sha3 = /SHA3 extension: (true|false)/.exec(report)?.[1];
   if (!sha3 || !/back end: .*neon/i.test(report)) fail(`The suite did not run on neon:\n${report}`);
   return sha3 === 'true';
@@ -43,26 +50,34 @@ function passed(where: string, sha3: boolean): string {
   return `neon passed the Rust suite and the addon's vectors on ${where}, ${extension}.`;
 }
 
-function directly(): string[] {
+async function directly(): Promise<string[]> {
   needRust();
   buildAddon();
-  const sha3 = rustSuite([], []);
-  run(process.execPath, [VECTORS]);
-  return [passed('this machine', sha3)];
+  await runJobs([[suite([], []), { program: process.execPath, args: [VECTORS] }]]);
+  return [passed('this machine', findsSha3([]))];
 }
 
-function emulated(): string[] {
+async function emulated(): Promise<string[]> {
   needArmLinker();
   needPrograms({ 'qemu-aarch64': 'qemu-user' });
   const root = armNodeRoot();
   buildAddon('--target', ARM_TARGET);
+  const qemu = (processor: string): string[] => ['-L', root, '-cpu', processor];
+  const cargoFlags = (processor: string): string[] => [
+    `--target=${ARM_TARGET}`,
+    `--config=target.${ARM_TARGET}.runner=${JSON.stringify(['qemu-aarch64', ...qemu(processor)])}`,
+  ];
+  const skips = TOO_SLOW_TO_EMULATE.map((name) => `--skip=${name}`);
+  await runJobs(
+    Object.keys(PROCESSORS).map((processor) => [
+      suite(cargoFlags(processor), skips),
+      { program: 'qemu-aarch64', args: [...qemu(processor), join(root, 'usr/bin/node'), VECTORS] },
+    ]),
+  );
   const lines = Object.entries(PROCESSORS).map(([processor, sha3]) => {
-    const qemu = ['-L', root, '-cpu', processor];
-    const runner = `target.${ARM_TARGET}.runner=${JSON.stringify(['qemu-aarch64', ...qemu])}`;
-    if (rustSuite([`--target=${ARM_TARGET}`, `--config=${runner}`], TOO_SLOW_TO_EMULATE) !== sha3) {
+    if (findsSha3(cargoFlags(processor)) !== sha3) {
       fail(`On ${processor}, the suite should ${sha3 ? '' : 'not '}find the SHA3 extension.`);
     }
-    run('qemu-aarch64', [...qemu, join(root, 'usr/bin/node'), VECTORS]);
     return passed(`QEMU's ${processor}`, sha3);
   });
   return [
@@ -72,4 +87,4 @@ function emulated(): string[] {
   ];
 }
 
-console.log(['', ...(process.arch === 'arm64' ? directly() : emulated())].join('\n'));
+console.log(['', ...(await (process.arch === 'arm64' ? directly() : emulated()))].join('\n'));
