@@ -6,7 +6,7 @@ use crate::params::{ETA, FIELD_BYTES, GAMMA1, N, Q, RANK};
 use crate::poly::Vector;
 
 /// How a coefficient `c` is stored: `offset + sign·c`, in `bits` bits.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Packing {
     bits: u32,
     offset: i32,
@@ -40,20 +40,51 @@ impl Packing {
     /// Writes `v` to `out`, which has exactly its packed length.
     #[inline(never)]
     pub fn pack(self, v: &Vector, out: &mut [u8]) {
-        let (mut rows, mut pending): (Rows, _) = ([[0; _]; _], [0u32; RANK]);
-        for (n, coefficients) in v.as_chunks::<RANK>().0.iter().enumerate() {
-            let (at, shift) = self.position(n);
-            for i in 0..RANK {
-                let value = (self.offset + self.sign * coefficients[i]).cast_unsigned();
-                debug_assert!(value >> self.bits == 0);
-                pending[i] |= value << shift;
-                *rows[i][at..].first_chunk_mut().unwrap() = pending[i].to_le_bytes();
-                pending[i] >>= (shift + self.bits) & !7;
-            }
+        let mut rows: Rows = [[0; _]; _];
+        match self {
+            FIELD => FIELD.pack_in_words::<1>(v, &mut rows),
+            SMALL => SMALL.pack_in_words::<8>(v, &mut rows),
+            _ => self.pack_in_bits(v, &mut rows),
         }
         let len = self.poly_bytes();
         for (i, row) in rows.iter().enumerate() {
             out[i * len..][..len].copy_from_slice(&row[..len]);
+        }
+    }
+
+    #[inline(always)]
+    fn stored(self, coefficient: i32) -> u32 {
+        let value = (self.offset + self.sign * coefficient).cast_unsigned();
+        debug_assert!(value >> self.bits == 0);
+        value
+    }
+
+    /// Where `COUNT` coefficients fill three bytes, nothing is carried from one word to the next.
+    #[inline(always)]
+    fn pack_in_words<const COUNT: usize>(self, v: &Vector, rows: &mut Rows) {
+        for (n, group) in v.as_chunks::<RANK>().0.as_chunks::<COUNT>().0.iter().enumerate() {
+            let mut words = [0; RANK];
+            for coefficients in group.iter().rev() {
+                for (word, &coefficient) in words.iter_mut().zip(coefficients) {
+                    *word = (*word << self.bits) + self.stored(coefficient);
+                }
+            }
+            for (row, word) in rows.iter_mut().zip(words) {
+                *row[3 * n..].first_chunk_mut().unwrap() = word.to_le_bytes();
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn pack_in_bits(self, v: &Vector, rows: &mut Rows) {
+        let mut pending = [0; RANK];
+        for (n, coefficients) in v.as_chunks::<RANK>().0.iter().enumerate() {
+            let (at, shift) = self.position(n);
+            for i in 0..RANK {
+                pending[i] |= self.stored(coefficients[i]) << shift;
+                *rows[i][at..].first_chunk_mut().unwrap() = pending[i].to_le_bytes();
+                pending[i] >>= (shift + self.bits) & !7;
+            }
         }
     }
 
