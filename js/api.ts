@@ -27,8 +27,14 @@ function bind(engine: () => Engine, withBackend: Api['withBackend']): Api {
     });
   }
 
-  function sign(message: Bytes, secretKey: Bytes, options?: SignOptions): OwnedBytes {
+  function sign(
+    message: Bytes,
+    secretKey: Bytes,
+    options?: SignOptions,
+    ...extra: unknown[]
+  ): OwnedBytes {
     const usage = 'sign(message, secretKey, { extraEntropy }?)';
+    refuseOptions(extra, usage);
     const entropy = entropyOf(options, usage);
     const bytes = messageOf(message, usage);
     const key = sizedBytesOf(secretKey, 'secretKey', lengths.secretKey, usage);

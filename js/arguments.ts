@@ -106,7 +106,7 @@ export function checkOptions(options: unknown, known: readonly string[], usage: 
   }
 }
 
-/** Other libraries take a context after the last argument of `verify`. Ignoring it would mislead. */
+/** Other libraries take a context after the last argument. Ignoring it would mislead. */
 export function refuseOptions(extra: unknown[], usage: string): void {
   const [value] = extra;
   // A number is the index that `Array.prototype.map` and its like add.

@@ -138,15 +138,17 @@ export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' |
       return this.#public;
     }
 
-    sign(message: Bytes, options?: SignOptions): OwnedBytes {
+    sign(message: Bytes, options?: SignOptions, ...extra: unknown[]): OwnedBytes {
       const usage = 'sign(message, { extraEntropy }?)';
+      refuseOptions(extra, usage);
       const entropy = entropyOf(options, usage);
       const bytes = messageOf(message, usage);
       return this.#use((w) => operations.sign(w, bytes, entropy));
     }
 
-    signMu(mu: Bytes, options?: SignOptions): OwnedBytes {
+    signMu(mu: Bytes, options?: SignOptions, ...extra: unknown[]): OwnedBytes {
       const usage = 'signMu(mu, { extraEntropy }?)';
+      refuseOptions(extra, usage);
       const entropy = entropyOf(options, usage);
       const bytes = sizedBytesOf(mu, 'mu', MU_LENGTH, usage);
       return this.#use((w) => operations.signMu(w, bytes, entropy));

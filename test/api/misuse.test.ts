@@ -101,6 +101,16 @@ describe.each(ENTRIES)('%s', (_, api) => {
     expect([undefined, {}, 0].map((extra) => call(extra))).toEqual([true, true, true]);
   });
 
+  test.each([
+    ['sign', (extra) => sign(message, secretKey, undefined, extra)],
+    ['key.sign', (extra) => SigningKey.fromBytes(secretKey).sign(message, {}, extra)],
+    ['key.signMu', (extra) => SigningKey.fromBytes(secretKey).signMu(mu, undefined, extra)],
+  ])('%s does not ignore a context after its options', (_, call) => {
+    expect(() => call({ context: message })).toThrow(/^options.context is not an option/);
+    expect(() => call(message)).toThrow(/follows the last argument; the call is sign/);
+    expect(call(undefined)).toHaveLength(2340);
+  });
+
   test('verifyBatch and mu do not ignore a context', () => {
     const key = api.VerifyingKey.fromBytes(publicKey);
     const refusal = /^options.context is not an option/;
