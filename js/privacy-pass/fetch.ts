@@ -35,6 +35,9 @@ const NOTHING_AMBIENT = {
   redirect: 'manual',
 } as const;
 
+/** An issuer may ration its tokens, so a chain of redirects must not use them up. */
+const MAX_TOKENS = 3;
+
 function onlyReads({ method }: Request): boolean {
   return method === 'GET' || method === 'HEAD';
 }
@@ -49,6 +52,13 @@ async function wholeBody(
   if (!request.body || !signal) return request.arrayBuffer();
   const abortable = request.body.pipeThrough(new TransformStream(), { signal });
   return new Response(abortable).arrayBuffer().finally(() => signal.throwIfAborted());
+}
+
+/** Node 20 cannot send bytes again after a 307, but can a `Blob`. `blob()` would add a type in Bun. */
+async function blobOf(bytes: ArrayBuffer): Promise<Blob> {
+  // Under jsdom, the global class is not the one that `Request` knows.
+  const NativeBlob = (await new Response('').blob()).constructor as typeof Blob;
+  return new NativeBlob([bytes]);
 }
 
 function fieldsIn({ challenge }: ChallengeParameters): TokenChallenge | undefined {
@@ -100,7 +110,8 @@ function retryUrl(request: Request, response: Response): URL | undefined {
 
 /**
  * Fetches `input`. If the answer is 401 with a challenge for one of the `issuers`, it gets a token
- * and sends the request once more. Any other answer is returned as it is.
+ * and sends the request once more. Any other answer is returned as it is. A `GET` or `HEAD` that is
+ * then redirected to another challenge on the same origin gets another token, up to three in all.
  * @throws `ZkDilithiumError` `INVALID_CHALLENGE` if the challenge is for another origin, or
  * `ISSUANCE_FAILED`; and whatever `fetch` throws.
  */
@@ -124,7 +135,8 @@ export async function fetchWithToken(
   const { referrer, referrerPolicy } = request;
   const kept = { ...extras, signal, referrer, referrerPolicy };
   const headers = new Headers(request.headers);
-  const body = await wholeBody(request, signal);
+  const bytes = await wholeBody(request, signal);
+  const body = bytes && (await blobOf(bytes));
   const toOrigin = (target: Request): Response | Promise<Response> =>
     transport(new Request(target, { ...kept, headers, body }), kept);
   const toIssuer: Send = async (url, settings) => {
@@ -133,20 +145,25 @@ export async function fetchWithToken(
     return transport(new Request(url, { ...settings, ...bare }), bare);
   };
 
-  const response = await toOrigin(request);
-  const url = response.status === 401 ? retryUrl(request, response) : undefined;
-  const chosen = url && chooseChallenge(response, url, issuers, tokenType);
-  if (!chosen) return response;
-  discardBody(response);
-  const { issuer, offer } = chosen;
-  const token = await obtainToken(issuer, offer, tokenType, toIssuer).catch((cause: unknown) => {
-    signal?.throwIfAborted();
-    const reason = cause instanceof Error ? cause.message : String(cause);
-    throw new ZkDilithiumError('ISSUANCE_FAILED', `no token from ${issuer.name}: ${reason}`, {
-      cause,
+  let response = await toOrigin(request);
+  for (let tokens = 0; tokens < MAX_TOKENS && response.status === 401; tokens++) {
+    // A token that was refused is not replaced. One that was spent on a redirect is.
+    if (tokens > 0 && !response.redirected) break;
+    const url = retryUrl(request, response);
+    const chosen = url && chooseChallenge(response, url, issuers, tokenType);
+    if (!chosen) break;
+    discardBody(response);
+    const { issuer, offer } = chosen;
+    const token = await obtainToken(issuer, offer, tokenType, toIssuer).catch((cause: unknown) => {
+      signal?.throwIfAborted();
+      const reason = cause instanceof Error ? cause.message : String(cause);
+      throw new ZkDilithiumError('ISSUANCE_FAILED', `no token from ${issuer.name}: ${reason}`, {
+        cause,
+      });
     });
-  });
-  signal?.throwIfAborted();
-  headers.set('authorization', encodeAuthorization(token));
-  return toOrigin(response.redirected ? new Request(url, request) : request);
+    signal?.throwIfAborted();
+    headers.set('authorization', encodeAuthorization(token));
+    response = await toOrigin(response.redirected ? new Request(url, request) : request);
+  }
+  return response;
 }

@@ -6,10 +6,11 @@ import { describe } from '../arguments.js';
 const DEFAULT_TOKEN_TYPE = 0x5a44;
 
 /** A host and an optional port: the authority of a URI, without a user or a comma. */
-const SERVER_NAME = /^(?:\[[\da-f:.]{2,45}\]|[\w\-.~%!$&'()*+;=]{1,255})(?::\d{1,5})?$/i;
+const SERVER_NAME = /^(?:\[[\da-f:.]{2,45}\]|[\w\-.~%!$&'()*+;=]{1,255})(?::(\d{1,5}))?$/i;
 
 export function isServerName(name: string): boolean {
-  return SERVER_NAME.test(name);
+  const match = SERVER_NAME.exec(name);
+  return match !== null && Number(match[1] ?? 0) <= 0xffff;
 }
 
 /** One spelling for all the names of a server. A missing port means 443 (RFC 9577, 2.1.1.1). */

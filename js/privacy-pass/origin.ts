@@ -52,7 +52,7 @@ export type RefusalReason =
   | 'missing'
   /** The value has more than 16,384 characters. */
   | 'too-long'
-  /** The syntax, the base64url, the token's length or its `r` is wrong. */
+  /** The syntax, the base64url, the token's length, its `r` or the argument's type is wrong. */
   | 'malformed'
   /** The token is of another type. */
   | 'wrong-type'
@@ -71,7 +71,7 @@ export type RefusalReason =
   /** The platform failed, through no fault of the token. */
   | 'internal';
 
-/** The verdict on a token. `cause` is the error behind `store-failed` or `internal`. */
+/** The verdict on a token. `cause` is the error behind `store-failed`, `internal` or a wrong type. */
 export type Redemption = { ok: true } | { ok: false; reason: RefusalReason; cause?: unknown };
 
 const OPTIONS = [
@@ -105,22 +105,25 @@ function spendOf(options: Record<(typeof OPTIONS)[number], unknown>): Spend {
   return spendInMemory(integerOf(capacity ?? 1_000_000, 'options.capacity', 1, 16_000_000));
 }
 
+const refuse = (reason: RefusalReason): Redemption => ({ ok: false, reason });
+
 /** The bytes of a token, which the caller cannot change any more, or why there are none. */
-function tokenIn(presented: unknown, tokenType: number): Uint8Array | RefusalReason {
-  if (presented === null || presented === undefined) return 'missing';
+function tokenIn(presented: unknown, tokenType: number): Uint8Array | Redemption {
+  if (presented === null || presented === undefined) return refuse('missing');
   if (typeof presented === 'string') {
-    return presented.length > MAX_AUTHORIZATION ? 'too-long' : findToken(presented, tokenType);
+    if (presented.length > MAX_AUTHORIZATION) return refuse('too-long');
+    const found = findToken(presented, tokenType);
+    return typeof found === 'string' ? refuse(found) : found;
   }
   try {
+    const usage = 'redeem(token or Authorization value)';
     // One byte too many is enough to refuse it.
-    const token = bytesOf(presented, 'token').slice(0, TOKEN_LENGTH + 1);
-    return token.length < 2 || readBe16(token) === tokenType ? token : 'wrong-type';
-  } catch {
-    return 'malformed';
+    const token = bytesOf(presented, 'token', usage).slice(0, TOKEN_LENGTH + 1);
+    return token.length < 2 || readBe16(token) === tokenType ? token : refuse('wrong-type');
+  } catch (cause) {
+    return { ok: false, reason: 'malformed', cause };
   }
 }
-
-const refuse = (reason: RefusalReason): Redemption => ({ ok: false, reason });
 
 /** Asks for tokens, and accepts each once. */
 export class Origin {
@@ -165,7 +168,7 @@ export class Origin {
   async redeem(token: Bytes | string | null | undefined): Promise<Redemption> {
     try {
       const bytes = tokenIn(token, this.#tokenType);
-      if (typeof bytes === 'string') return refuse(bytes);
+      if ('ok' in bytes) return bytes;
       const now = this.#now();
       const expiry = this.#expiryOf(bytes, now);
       if (typeof expiry === 'string') return refuse(expiry);

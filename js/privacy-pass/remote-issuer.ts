@@ -21,6 +21,7 @@ import { fieldsOf, serverNameOf } from './options.js';
 
 /** Room for 256 keys, which is all that truncated ids can tell apart. */
 const MAX_DIRECTORY_LENGTH = 2 * 1024 * 1024;
+const MAX_QUOTED_LENGTH = 200;
 
 /** An issuer that a client is willing to ask. */
 export interface TrustedIssuer {
@@ -73,10 +74,24 @@ export function remoteIssuerOf(value: unknown, name: string): RemoteIssuer {
   };
 }
 
+/** An error with the response's `status` and `headers`. It quotes a body that is a short text. */
+async function refusalIn(response: Response): Promise<Error> {
+  const { status, headers } = response;
+  const body = hasMediaType(response, 'text/plain')
+    ? await readBody(response, MAX_QUOTED_LENGTH).catch(() => undefined)
+    : undefined;
+  const text = new TextDecoder()
+    .decode(body)
+    .replace(/\p{C}+/gu, ' ')
+    .trim();
+  const error = new Error(`it answered with status ${status}${text && `: ${text}`}`);
+  return Object.assign(error, { status, headers });
+}
+
 /** The body of a 200 response of the given media type. */
 async function contentOf(response: Response, type: string, limit: number): Promise<OwnedBytes> {
   try {
-    if (response.status !== 200) throw new Error(`it answered with status ${response.status}`);
+    if (response.status !== 200) throw await refusalIn(response);
     // A directory is often a static file, which a server labels as it likes.
     if (type !== DIRECTORY_TYPE && !hasMediaType(response, type)) {
       throw new Error(`its answer is not ${type}`);

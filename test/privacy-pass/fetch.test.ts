@@ -1,4 +1,4 @@
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import {
   encodeTokenChallenge,
   encodeWwwAuthenticate,
@@ -68,6 +68,14 @@ describe('over HTTP', () => {
     const pending = get({ method: 'POST', body: bytes });
     bytes.fill(0);
     expect(await (await pending).text()).toBe('hello');
+    expect(origin.seen.at(-1).headers).not.toHaveProperty('content-type');
+  });
+
+  test('a body survives where the global Blob is foreign, as under jsdom', async () => {
+    const { get } = await deploy();
+    vi.stubGlobal('Blob', class {});
+    onTestFinished(() => void vi.unstubAllGlobals());
+    expect(await (await get({ method: 'POST', body: 'hello' })).text()).toBe('hello');
   });
 
   test("neither server gets the other's credentials", async () => {
@@ -150,6 +158,44 @@ describe('a redirect', () => {
     expect(summary(origin)).toEqual(['POST /old 303', 'GET /new 401']);
   });
 
+  test.each([307, 308])('by %i keeps the body, before a token and after one', async (status) => {
+    const open = await listen(() => async (request) => new Response(await request.text()));
+    const originDetour = ({ url, headers }) =>
+      url.endsWith('/old') || headers.has('authorization') ? redirect(status, open.url) : undefined;
+    const { get } = await deploy({ originDetour });
+    for (const path of ['/old', '/']) {
+      expect(await (await get({ method: 'POST', body: 'hello' }, path)).text()).toBe('hello');
+    }
+  });
+
+  /** An origin that spends a token, and then redirects from `/n` to `/n−1`, down to `/0`. */
+  async function countdown(status) {
+    const { options } = await deploy();
+    const origin = await listen((name) => {
+      const handler = guarded(newOrigin({ name }));
+      return async (request) => {
+        const [response, n] = [await handler(request), Number(request.url.at(-1))];
+        return response.ok && n > 0 ? redirect(status, `/${n - 1}`) : response;
+      };
+    });
+    return { origin, get: (n, init) => fetchWithToken(`${origin.url}/${n}`, init, options) };
+  }
+
+  test('after a redemption earns a new token, up to three in all', async () => {
+    const { origin, get } = await countdown(301);
+    expect((await get(1)).status).toBe(200);
+    expect(summary(origin)).toEqual(['GET /1 401', 'GET /1 301', 'GET /0 401', 'GET /0 200']);
+    expect((await get(2)).status).toBe(200);
+    expect(await get(3)).toMatchObject({ status: 401, url: `${origin.url}/0` });
+  });
+
+  test('after the redemption of a POST comes back marked as one', async () => {
+    const { origin, get } = await countdown(303);
+    const response = await get(1, { method: 'POST', body: 'pay' });
+    expect(response).toMatchObject({ status: 401, redirected: true });
+    expect(summary(origin)).toEqual(['POST /1 401', 'POST /1 303', 'GET /0 401']);
+  });
+
   test('to another origin earns no token', async () => {
     const target = await listen((name) => guarded(newOrigin({ name })));
     const { issuer, get } = await deploy({ originDetour: moved(302, target.url) });
@@ -190,6 +236,20 @@ describe('an issuer', () => {
       message: expect.stringMatching(message),
     });
     expect(summary(origin)).toEqual(['GET / 401']);
+  });
+
+  test.each([
+    ['a short text', 'try\r\nlater\n', 'text/plain', ': try later'],
+    ['a long text', 'x'.repeat(201), 'text/plain', ''],
+    ['a page', '<p>try later', 'text/html', ''],
+    ['nothing', '', 'text/plain', ''],
+  ])('that refuses with %s shows its status and headers', async (_, body, type, quoted) => {
+    const headers = { 'retry-after': '60', 'content-type': type };
+    const authorize = () => new Response(body, { status: 429, headers });
+    const { get } = await deploy({ issuerOptions: { authorize } });
+    const { message, cause } = await get().catch((error) => error);
+    expect(message).toBe(`no token from issuer.example: it answered with status 429${quoted}`);
+    expect([cause.status, cause.headers.get('retry-after')]).toEqual([429, '60']);
   });
 
   test.each([
@@ -317,6 +377,7 @@ describe('with a fetch of its own', () => {
     [{ issuers: undefined }, /^options.issuers must be an array/],
     [{ issuers: [] }, /^options.issuers must not be empty/],
     [{ issuers: [`https://${name}`] }, /^options.issuers\[0\] must be an ASCII host/],
+    [{ issuers: [`${name}:65536`] }, /^options.issuers\[0\] must be an ASCII host/],
     [{ issuers: [{ name, url: name }] }, /^options.issuers\[0\].url must be an http/],
     [{ issuers: [{ name, url: `https://${name}/a` }] }, /^options.issuers\[0\].url must be/],
     [{ issuers: [{ name, headers: { a: 'b\nc' } }] }, /^options.issuers\[0\].headers must hold/],

@@ -18,6 +18,7 @@ const examples = new Map(
   ]),
 );
 const folder = temporaryFolder();
+const PLAIN = { ...process.env, FORCE_COLOR: '0' };
 
 beforeAll(async () => {
   mkdirSync(join(folder, 'node_modules'));
@@ -35,8 +36,7 @@ afterAll(() => remove(folder));
 
 function expectItsOutput(name) {
   const lines = examples.get(name).match(/(?<=\/\/ prints: ).*/g);
-  const env = { ...process.env, FORCE_COLOR: '0' };
-  expect(exec(process.execPath, [name], folder, env).split('\n')).toEqual(lines);
+  expect(exec(process.execPath, [name], folder, PLAIN).split('\n')).toEqual(lines);
 }
 
 test('every example is run below, and every export is described', () => {
@@ -51,6 +51,14 @@ test('the issuer, the origin and the client', async () => {
     onTestFinished((await start(process.execPath, [name], /listening/, { cwd: folder })).stop);
   }
   expectItsOutput('client.mjs');
+
+  // Each 401 leaves the body unread, and this one is more than the sockets hold.
+  const upload = readFileSync(join(folder, 'client.mjs'), 'utf8')
+    .replace('{},', "{ method: 'POST', body: new Uint8Array(1e6) },")
+    .replace(/^const response = .*/ms, 'for (let i = 0; i < 4; i++) { $& }');
+  expect(upload).toMatch(/for \(.*POST/s);
+  const printed = exec(process.execPath, ['--input-type=module', '-e', upload], folder, PLAIN);
+  expect(printed.split('\n')).toEqual(Array(4).fill('200 welcome'));
 });
 
 test.each(['steps.mjs', 'proof.mjs'])('%s', expectItsOutput);

@@ -299,9 +299,13 @@ test('redeem gives a reason for any value', async () => {
   for (const value of [undefined, null, '', 'Bearer abc']) {
     expect(await origin.redeem(value)).toEqual(refused('missing'));
   }
-  for (const value of [1, {}, ['x'], Symbol(), proxy, detached, new Uint8Array(0)]) {
-    expect(await origin.redeem(value)).toEqual(refused('malformed'));
+  expect(await origin.redeem(new Uint8Array(0))).toEqual(refused('malformed'));
+  for (const value of [1, {}, ['x'], Symbol(), proxy, detached]) {
+    const cause = expect.any(TypeError);
+    expect(await origin.redeem(value)).toEqual({ ...refused('malformed'), cause });
   }
+  const { cause } = await origin.redeem(new Request('https://origin.example'));
+  expect(cause.message).toMatch(/^token must be .*, not a Request; .*Authorization value/);
   const header = encodeAuthorization(await tokenFor(origin));
   expect(await origin.redeem(header.padEnd(16_385))).toEqual(refused('too-long'));
   expect(await origin.redeem(header.padEnd(16_384))).toEqual(OK);
@@ -341,6 +345,7 @@ test.each([
   [{ capacity: Number.POSITIVE_INFINITY }, /^options.capacity must be an integer/],
   [{ name: 'https://origin.example' }, /^options.name must be an ASCII host/],
   [{ name: 'a.example,b.example' }, /^options.name must be an ASCII host/],
+  [{ name: 'a.example:65536' }, /^options.name must be an ASCII host/],
   [{ name: 'a'.repeat(256) }, /^options.name must be an ASCII host/],
   [{ issuerName: undefined }, /^options.issuerName must be a string/],
   [{ keys: [] }, /^options.keys must not be empty/],

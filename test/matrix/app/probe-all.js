@@ -27,11 +27,34 @@ async function probeTokens({ SigningKey }, { Issuer, Origin, createTokenRequest 
   return { length: token.length, first, replay: await origin.redeem(token) };
 }
 
+/** What the origin receives of a POST of bytes that `fetchWithToken` has to send twice. */
+async function probeFetch({ SigningKey }, { Issuer, Origin, fetchWithToken }) {
+  const key = SigningKey.generate();
+  const issuerName = 'issuer.example';
+  const issuer = new Issuer({ name: issuerName, keys: [key] });
+  const origin = new Origin({ name: 'origin.example', issuerName, keys: [key.verifyingKey] });
+  async function fetch(request) {
+    if (new URL(request.url).host === issuerName) return issuer.fetch(request);
+    if ((await origin.redeem(request.headers.get('authorization'))).ok) {
+      return Response.json([request.headers.get('content-type'), await request.text()]);
+    }
+    const headers = { 'www-authenticate': (await origin.challenge()).header };
+    return new Response(null, { status: 401, headers });
+  }
+  const post = async (headers) => {
+    const init = { method: 'POST', headers, body: MESSAGE };
+    const options = { issuers: [issuerName], fetch };
+    return (await fetchWithToken('https://origin.example/', init, options)).json();
+  };
+  return [await post({}), await post({ 'content-type': 'text/Example' })];
+}
+
 /** Runs all three portable entries. */
 export async function probeAll({ main, zk, privacyPass }) {
   return {
     ...probeSignatures(main),
     zk: probeZk(main, zk),
     tokens: await probeTokens(main, privacyPass),
+    posted: await probeFetch(main, privacyPass),
   };
 }

@@ -29,6 +29,10 @@ export function expectAll(report, options?) {
   expect(report).toMatchObject({
     zk: { mu: toHex(gold.mu), cTilde: 12 },
     tokens: { length: 2474, first: { ok: true }, replay: { ok: false, reason: 'spent' } },
+    posted: [
+      [null, 'test'],
+      ['text/Example', 'test'],
+    ],
   });
 }
 
