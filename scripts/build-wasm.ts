@@ -5,8 +5,9 @@ import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import loadWabt from 'wabt';
 import { runJobs } from './lib/jobs.js';
+import { notices } from './lib/notices.js';
 import { fail } from './lib/shell.js';
-import { needWasmPack } from './lib/toolchain.js';
+import { needWasmPack, WASM_TARGET } from './lib/toolchain.js';
 import { cargoEnv, WASM_BUILDS, type WasmBuild } from './lib/wasm-builds.js';
 
 const STACK_KIB = 256;
@@ -54,6 +55,7 @@ needWasmPack();
 const probe = (await loadWabt()).parseWat('probe', FUSED_PROBE, { relaxed_simd: true });
 const files = new Map<string, Buffer>([
   ['js/wasm/probes/fused.wasm', Buffer.from(probe.toBinary({}).buffer)],
+  ['js/wasm/NOTICES.txt', Buffer.from(notices('zkdilithium-wasm', WASM_TARGET))],
 ]);
 const folderOf = (build: WasmBuild): string => resolve(`target/${build}/pkg`);
 const flags = ['--mode=no-install', '--target=web', '--no-pack', '--no-opt', '--profile=wasm'];

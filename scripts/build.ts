@@ -50,6 +50,7 @@ await build({
 for (const file of readdirSync('js/wasm', { recursive: true, encoding: 'utf8' })) {
   if (file.endsWith('.wasm')) cpSync(`js/wasm/${file}`, `dist/workerd/${basename(file)}`);
 }
+cpSync('js/wasm/NOTICES.txt', 'dist/NOTICES.txt');
 
 // `npm run lint` checks the types; here they are only written out.
 prepare(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'js', '--noCheck']);

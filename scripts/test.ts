@@ -34,8 +34,9 @@ await runJobs([
   [cargo()],
   [inWasm('simd128', [])],
   // Release builds add the tests that would be slow with the assertions.
-  [cargo('--test=suite', ...release), addon],
+  [cargo('--test=suite', ...release)],
   ...WASM_BUILDS.map((build) => [inWasm(build, release)]),
+  [addon],
 ]);
 
 run(

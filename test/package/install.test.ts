@@ -1,6 +1,6 @@
 /** Getting the package onto a machine that has Node and git, and no Rust. */
 
-import { cpSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build } from 'rolldown';
@@ -60,6 +60,23 @@ describe('from npm pack', () => {
 
   test.each(['zkdilithium', 'zkdilithium/native'])('%s signs as ESM and as CJS', (entry) => {
     expectSigning(project, entry);
+  });
+
+  const installed = (path) =>
+    readFileSync(join(project, 'node_modules/zkdilithium', path), 'latin1');
+  const addon = `native/zkdilithium.${process.platform}-${process.arch}.node`;
+
+  test.each([
+    ['dist/NOTICES.txt', /^wasm-bindgen /m],
+    [`${addon}.NOTICES.txt`, /^napi /m],
+  ])('%s has the notices of the crates inside', (path, binding) => {
+    for (const part of [binding, /^fearless_simd /m, /Copyright .* RustCrypto/]) {
+      expect(installed(path)).toMatch(part);
+    }
+  });
+
+  test("the addon names its sources without the builder's folders", () => {
+    expect(installed(addon).match(/\.cargo.registry/g)).toBeNull();
   });
 
   test('it brings no other package', () => {
