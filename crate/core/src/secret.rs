@@ -1,19 +1,22 @@
 //! Handling of secrets: what is declared public, and what is wiped.
 
-/// Bytes of stack that [`wipe_stack_after`] clears. Tests measure that no operation goes deeper.
-pub const WIPED_STACK: usize = (if cfg!(target_arch = "x86_64") { 104 } else { 80 }) << 10;
+// Tests measure that no operation goes deeper than its wipe.
+/// Bytes of stack to clear after signing, or after making a key on the stack.
+pub const DEEP: usize = (if cfg!(target_arch = "x86_64") { 104 } else { 80 }) << 10;
+/// Bytes of stack to clear after making or encoding a key that stays in one place.
+pub const SHALLOW: usize = 48 << 10;
 
-/// Runs `operation`, then clears the stack that it used.
+/// Runs `operation`, then clears the `DEPTH` bytes of stack that it may have used.
 ///
 /// Wiping named temporaries would miss spilled registers and moved values; this misses neither.
 #[inline(always)]
-pub fn wipe_stack_after<R>(operation: impl FnOnce() -> R) -> R {
+pub fn wipe_stack_after<const DEPTH: usize, R>(operation: impl FnOnce() -> R) -> R {
     #[inline(never)]
     fn below<R>(operation: impl FnOnce() -> R) -> R {
         operation()
     }
     let result = below(operation);
-    zeroize::zeroize_stack::<WIPED_STACK>();
+    zeroize::zeroize_stack::<DEPTH>();
     result
 }
 

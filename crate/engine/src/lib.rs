@@ -9,8 +9,8 @@ mod abi;
 mod workspace;
 
 use zkdilithium::{
-    Backend, MU_LENGTH, MessageHasher, Mu, MuHasher, PUBLIC_KEY_LENGTH, SECRET_KEY_LENGTH,
-    Signature, SigningKey, VerifyingKey, zk,
+    Backend, MU_LENGTH, MessageHasher, Mu, MuHasher, PUBLIC_KEY_LENGTH, Signature, SigningKey,
+    VerifyingKey, zk,
 };
 
 pub use abi::{Op, Refusal};
@@ -59,12 +59,8 @@ impl Engine {
             (Op::PublicSize, _) => return Ok(size_of::<VerifyingKey>()),
             (Op::SecretSize, _) => return Ok(size_of::<SigningKey>() - size_of::<VerifyingKey>()),
 
-            (Op::Generate | Op::ImportSecret, _) => {
-                let result = set_key(w, backend, op);
-                // Moving the key into the workspace left up to three copies of it on the stack.
-                zeroize::zeroize_stack::<{ 3 * size_of::<SigningKey>() + 1024 }>();
-                result?;
-            }
+            (Op::Generate, _) => w.key.set_seed(w.window.first_chunk().unwrap(), backend),
+            (Op::ImportSecret, _) => w.key.set_bytes(w.window.first_chunk().unwrap(), backend)?,
             (Op::ImportPublic, _) => import_public(w, backend)?,
             (Op::ExportSecret, _) => w.key.write_bytes(w.window.first_chunk_mut().unwrap()),
             (Op::ExportPublic, _) => w.put(&public.to_bytes()),
@@ -122,15 +118,6 @@ fn signature(w: &Workspace) -> Signature {
 }
 
 // The functions below hold large values, which would otherwise deepen the stack of every operation.
-
-#[inline(never)]
-fn set_key(w: &mut Workspace, backend: Backend, op: Op) -> Result<(), Refusal> {
-    w.key = match op {
-        Op::Generate => SigningKey::from_seed_with(w.get(0), backend),
-        _ => SigningKey::from_bytes_with(w.get::<SECRET_KEY_LENGTH>(0), backend)?,
-    };
-    Ok(())
-}
 
 #[inline(never)]
 fn import_public(w: &mut Workspace, backend: Backend) -> Result<(), Refusal> {

@@ -11,7 +11,7 @@ use crate::mu::Mu;
 use crate::params::{RND_LENGTH, SECRET_KEY_LENGTH, SEED_LENGTH};
 use crate::scheme::sign::{KAPPAS, sign};
 use crate::scheme::{Public, Secret, keygen};
-use crate::secret::wipe_stack_after;
+use crate::secret::{DEEP, SHALLOW, wipe_stack_after};
 use crate::sig::Signature;
 use crate::xof::shake256;
 
@@ -35,10 +35,9 @@ impl SigningKey {
 
     /// [`from_seed`](Self::from_seed), on a chosen back end.
     pub fn from_seed_with(seed: &[u8; SEED_LENGTH], backend: Backend) -> Self {
-        wipe_stack_after(|| {
+        wipe_stack_after::<DEEP, _>(|| {
             let mut key = Self::blank(backend);
-            let (public, secret) = (&mut key.verifying.public, &mut key.secret);
-            dispatch!(backend, l => keygen::generate(l, seed, public, secret));
+            key.derive(seed);
             key
         })
     }
@@ -65,12 +64,51 @@ impl SigningKey {
     /// As for `from_bytes`.
     pub fn from_bytes_with(bytes: &[u8], backend: Backend) -> Result<Self, Error> {
         let sk = exact("secret key", bytes)?;
-        wipe_stack_after(|| {
+        wipe_stack_after::<DEEP, _>(|| {
             let mut key = Self::blank(backend);
-            let (public, secret) = (&mut key.verifying.public, &mut key.secret);
-            dispatch!(backend, l => keygen::import_secret(l, sk, public, secret))?;
+            key.import(sk)?;
             Ok(key)
         })
+    }
+
+    /// For the bindings: [`from_seed_with`](Self::from_seed_with) in place, with no copy to wipe.
+    #[doc(hidden)]
+    pub fn set_seed(&mut self, seed: &[u8; SEED_LENGTH], backend: Backend) {
+        self.verifying.backend = backend;
+        wipe_stack_after::<SHALLOW, _>(|| self.derive(seed));
+    }
+
+    /// For the bindings: [`from_bytes_with`](Self::from_bytes_with) in place. An error leaves
+    /// the key wiped.
+    #[doc(hidden)]
+    pub fn set_bytes(
+        &mut self,
+        sk: &[u8; SECRET_KEY_LENGTH],
+        backend: Backend,
+    ) -> Result<(), Error> {
+        self.verifying.backend = backend;
+        wipe_stack_after::<SHALLOW, _>(|| self.import(sk)).inspect_err(|_| {
+            // A `t` that does not match was computed from the secrets, and is in no public key.
+            self.verifying.public.t.zeroize();
+            self.wipe();
+        })
+    }
+
+    fn derive(&mut self, seed: &[u8; SEED_LENGTH]) {
+        let VerifyingKey { public, backend } = &mut self.verifying;
+        dispatch!(*backend, l => keygen::generate(l, seed, public, &mut self.secret));
+    }
+
+    fn import(&mut self, sk: &[u8; SECRET_KEY_LENGTH]) -> Result<(), Error> {
+        let VerifyingKey { public, backend } = &mut self.verifying;
+        dispatch!(*backend, l => keygen::import_secret(l, sk, public, &mut self.secret))
+    }
+
+    fn wipe(&mut self) {
+        let Secret { s1, s2, key } = &mut self.secret;
+        s1.0.zeroize();
+        s2.0.zeroize();
+        key.zeroize();
     }
 
     #[inline(always)]
@@ -88,7 +126,7 @@ impl SigningKey {
     /// Writes the 3936-byte encoding straight to `out`, leaving no other copy.
     pub fn write_bytes(&self, out: &mut [u8; SECRET_KEY_LENGTH]) {
         let VerifyingKey { public, backend } = &self.verifying;
-        wipe_stack_after(
+        wipe_stack_after::<SHALLOW, _>(
             || dispatch!(*backend, l => keygen::encode_secret(l, public, &self.secret, out)),
         );
     }
@@ -151,7 +189,7 @@ impl SigningKey {
         rest: &[u8],
     ) -> Result<Signature, Error> {
         let VerifyingKey { public, backend } = &self.verifying;
-        wipe_stack_after(|| {
+        wipe_stack_after::<DEEP, _>(|| {
             let mut rho_prime = [0; 64];
             shake256(&[&self.secret.key, rnd, digest, rest], &mut rho_prime);
             dispatch!(*backend, l => sign(l, (public, &self.secret), mu, &rho_prime, KAPPAS))
@@ -161,10 +199,7 @@ impl SigningKey {
 
 impl Drop for SigningKey {
     fn drop(&mut self) {
-        let Secret { s1, s2, key } = &mut self.secret;
-        s1.0.zeroize();
-        s2.0.zeroize();
-        key.zeroize();
+        self.wipe();
     }
 }
 

@@ -3,10 +3,11 @@
 use std::hint::black_box;
 use std::mem::ManuallyDrop;
 
-use zkdilithium::{Backend, SigningKey, internals};
+use zkdilithium::{Backend, Error, SigningKey, internals};
 
 on_each_backend! {
     drop_wipes_the_key,
+    a_refused_import_in_place_wipes_the_key,
     #[cfg_attr(debug_assertions, ignore = "runs with --release")]
     nothing_goes_deeper_than_the_wipe,
 }
@@ -43,9 +44,12 @@ fn nothing_goes_deeper_than_the_wipe(backend: Backend) {
     const FRAME: usize = 64;
     let key = SigningKey::from_seed_with(&[1; 32], backend);
     let (sk, mu) = (key.to_bytes(), key.verifying_key().mu(b""));
+    let (mut derived, mut imported) = (key.clone(), key.clone());
     let operations: [&mut dyn FnMut(); _] = [
         &mut || drop(black_box(SigningKey::from_seed_with(&[1; 32], backend))),
         &mut || drop(black_box(SigningKey::from_bytes_with(&*sk, backend))),
+        &mut || derived.set_seed(&[1; 32], backend),
+        &mut || assert!(imported.set_bytes(&sk, backend).is_ok()),
         &mut || drop(black_box(key.to_bytes())),
         &mut || assert!(key.sign_message(b"", None).is_ok()),
         &mut || assert!(key.sign_mu(&mu, None).is_ok()),
@@ -68,4 +72,16 @@ fn drop_wipes_the_key(backend: Backend) {
     // SAFETY: the key is dropped once, and not used again.
     unsafe { ManuallyDrop::drop(&mut key) };
     assert!(secret().iter().all(|&byte| byte == 0));
+}
+
+fn a_refused_import_in_place_wipes_the_key(backend: Backend) {
+    let mut key = SigningKey::from_seed_with(&[1; 32], backend);
+    let mut sk = key.to_bytes();
+    sk[0] ^= 1;
+    assert_eq!(key.set_bytes(&sk, backend), Err(Error::PublicPartMismatch));
+    let left = key.to_bytes();
+    let (k, s, t) = (&left[32..64], &left[96..864], &left[864..]);
+    assert!(k.iter().chain(t).all(|&byte| byte == 0));
+    // Eight zero coefficients, in `PackEta`.
+    assert!(s.chunks(3).all(|bytes| bytes == [0x92, 0x24, 0x49]));
 }
