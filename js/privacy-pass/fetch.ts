@@ -135,8 +135,7 @@ export async function fetchWithToken(
   const { referrer, referrerPolicy } = request;
   const kept = { ...extras, signal, referrer, referrerPolicy };
   const headers = new Headers(request.headers);
-  const bytes = await wholeBody(request, signal);
-  const body = bytes && (await blobOf(bytes));
+  const body = await wholeBody(request, signal).then((bytes) => bytes && blobOf(bytes));
   const toOrigin = (target: Request): Response | Promise<Response> =>
     transport(new Request(target, { ...kept, headers, body }), kept);
   const toIssuer: Send = async (url, settings) => {

@@ -25,7 +25,7 @@ export function cargoEnv(build: WasmBuild, stackKiB: number): Record<string, str
       // Stripping would remove this section, which wasm-bindgen reads.
       '-Clink-arg=--keep-section=target_features',
       // Strength reduction would give each load in a loop an addition in place of a fixed offset.
-      // The scalar build is no faster without it.
+      // The scalar build keeps it, since Firefox runs that one faster with it.
       ...(build === 'scalar' ? [] : ['-Cllvm-args=-disable-lsr']),
       // The `keccak` crate would unroll all 24 rounds.
       '--cfg=keccak_backend_soft="compact"',

@@ -7,12 +7,16 @@ function probeZk({ SigningKey }, { witness }) {
   return { mu: hex(mu), cTilde: witness(key.verifyingKey, key.sign(MESSAGE), mu).cTilde.length };
 }
 
-/** One token from challenge to redemption, and then its replay. */
-async function probeTokens({ SigningKey }, { Issuer, Origin, createTokenRequest }) {
+function newParties({ SigningKey }, { Issuer, Origin }) {
   const key = SigningKey.generate();
   const issuerName = 'issuer.example';
   const issuer = new Issuer({ name: issuerName, keys: [key] });
   const origin = new Origin({ name: 'origin.example', issuerName, keys: [key.verifyingKey] });
+  return { key, issuerName, issuer, origin };
+}
+
+/** One token from challenge to redemption, and then its replay. */
+async function probeTokens({ key, issuerName, issuer, origin }, { createTokenRequest }) {
   const { challenge } = await origin.challenge();
   const { request, finalize } = await createTokenRequest(challenge, key.verifyingKey);
   const response = await issuer.fetch(
@@ -28,11 +32,7 @@ async function probeTokens({ SigningKey }, { Issuer, Origin, createTokenRequest 
 }
 
 /** What the origin receives of a POST of bytes that `fetchWithToken` has to send twice. */
-async function probeFetch({ SigningKey }, { Issuer, Origin, fetchWithToken }) {
-  const key = SigningKey.generate();
-  const issuerName = 'issuer.example';
-  const issuer = new Issuer({ name: issuerName, keys: [key] });
-  const origin = new Origin({ name: 'origin.example', issuerName, keys: [key.verifyingKey] });
+async function probeFetch({ issuerName, issuer, origin }, { fetchWithToken }) {
   async function fetch(request) {
     if (new URL(request.url).host === issuerName) return issuer.fetch(request);
     if ((await origin.redeem(request.headers.get('authorization'))).ok) {
@@ -51,10 +51,11 @@ async function probeFetch({ SigningKey }, { Issuer, Origin, fetchWithToken }) {
 
 /** Runs all three portable entries. */
 export async function probeAll({ main, zk, privacyPass }) {
+  const parties = newParties(main, privacyPass);
   return {
     ...probeSignatures(main),
     zk: probeZk(main, zk),
-    tokens: await probeTokens(main, privacyPass),
-    posted: await probeFetch(main, privacyPass),
+    tokens: await probeTokens(parties, privacyPass),
+    posted: await probeFetch(parties, privacyPass),
   };
 }
