@@ -6,33 +6,33 @@
  * @packageDocumentation
  */
 
-export {
-  decodeTokenChallenge,
-  encodeTokenChallenge,
-  type TokenChallenge,
-} from './privacy-pass/challenge.js';
+export { type FetchWithTokenOptions, fetchWithToken } from './privacy-pass/client/fetch.js';
+export type { TrustedIssuer } from './privacy-pass/client/remote-issuer.js';
 export {
   createTokenRequest,
   type PendingToken,
   type TokenRequestOptions,
-} from './privacy-pass/client.js';
-export { type FetchWithTokenOptions, fetchWithToken } from './privacy-pass/fetch.js';
+} from './privacy-pass/client/token-request.js';
+export { Issuer, type IssuerOptions } from './privacy-pass/server/issuer.js';
+export {
+  Origin,
+  type OriginOptions,
+  type Redemption,
+  type RefusalReason,
+} from './privacy-pass/server/origin.js';
+export { type RedisClient, redisStore } from './privacy-pass/stores/redis.js';
+export type { SpentTokenStore } from './privacy-pass/stores/spent.js';
+export {
+  decodeTokenChallenge,
+  encodeTokenChallenge,
+  type TokenChallenge,
+} from './privacy-pass/wire/challenge.js';
 export {
   type ChallengeParameters,
   decodeAuthorization,
   decodeWwwAuthenticate,
   encodeAuthorization,
   encodeWwwAuthenticate,
-} from './privacy-pass/headers.js';
-export { Issuer, type IssuerOptions } from './privacy-pass/issuer.js';
-export type { IssuerDirectory } from './privacy-pass/issuer-http.js';
-export {
-  Origin,
-  type OriginOptions,
-  type Redemption,
-  type RefusalReason,
-} from './privacy-pass/origin.js';
-export { type RedisClient, redisStore } from './privacy-pass/redis.js';
-export type { TrustedIssuer } from './privacy-pass/remote-issuer.js';
-export type { SpentTokenStore } from './privacy-pass/store.js';
-export { decodeToken, encodeToken, type Token } from './privacy-pass/token.js';
+} from './privacy-pass/wire/headers.js';
+export type { IssuerDirectory } from './privacy-pass/wire/issuer-http.js';
+export { decodeToken, encodeToken, type Token } from './privacy-pass/wire/token.js';

@@ -3,7 +3,7 @@
 import { describe } from '../arguments.js';
 import { isSigningKey, isVerifyingKey, type LoadableKey } from '../key-brand.js';
 import type { OwnedBytes, SigningKey, VerifyingKey } from '../types.js';
-import { sha256 } from './sha256.js';
+import { sha256 } from './wire/sha256.js';
 
 const ids = /* @__PURE__ */ new WeakMap<VerifyingKey, OwnedBytes>();
 

@@ -8,8 +8,8 @@ import { hashToField, OPENING_LENGTH } from '../proof/commitment.js';
 import { MODULUS } from '../proof/elements.js';
 import type { OwnedBytes, VerifyingKey } from '../types.js';
 import { Op } from '../wasm/abi.js';
-import { ascii, concat } from './bytes.js';
-import { R_AT, SIGNATURE_AT } from './token.js';
+import { ascii, concat } from './wire/bytes.js';
+import { R_AT, SIGNATURE_AT } from './wire/token.js';
 
 const M_LABEL = /* @__PURE__ */ ascii('zkdilithium token m');
 const R_LABEL = /* @__PURE__ */ ascii('zkdilithium token r');

@@ -1,11 +1,11 @@
 /** An origin's challenges: one for each window of time, derived from a secret and so not stored. */
 
-import { randomBytes } from '../random.js';
-import type { OwnedBytes } from '../types.js';
-import { ascii, holds } from './bytes.js';
-import { encodeTokenChallenge, type TokenChallenge } from './challenge.js';
-import { hmac, sha256 } from './sha256.js';
-import { DIGEST_AT } from './token.js';
+import { randomBytes } from '../../random.js';
+import type { OwnedBytes } from '../../types.js';
+import { ascii, holds } from '../wire/bytes.js';
+import { encodeTokenChallenge, type TokenChallenge } from '../wire/challenge.js';
+import { hmac, sha256 } from '../wire/sha256.js';
+import { DIGEST_AT } from '../wire/token.js';
 
 export const SECRET_LENGTH = 32;
 

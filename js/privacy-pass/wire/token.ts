@@ -1,9 +1,9 @@
 /** The `Token` structure of RFC 9577, 2.2.1. */
 
-import { sizedBytesOf } from '../arguments.js';
-import type { Bytes, OwnedBytes } from '../types.js';
+import { sizedBytesOf } from '../../arguments.js';
+import type { Bytes, OwnedBytes } from '../../types.js';
+import { fieldsOf, integerOf } from '../options.js';
 import { be16, concat, readBe16 } from './bytes.js';
-import { fieldsOf, integerOf } from './options.js';
 
 /** Where each field starts. All that comes before `r` is the token's input. */
 export const NONCE_AT = 2;

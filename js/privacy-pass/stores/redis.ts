@@ -1,8 +1,8 @@
 /** Spent tokens in Redis. */
 
-import { describe } from '../arguments.js';
-import { fieldsOf, stringOf } from './options.js';
-import type { SpentTokenStore } from './store.js';
+import { describe } from '../../arguments.js';
+import { fieldsOf, stringOf } from '../options.js';
+import type { SpentTokenStore } from './spent.js';
 
 /** A client of ioredis, which has `call`, or of node-redis, which has `sendCommand`. */
 export type RedisClient =

@@ -1,15 +1,15 @@
 /** A `fetch` that answers a Privacy Pass challenge. */
 
-import { ZkDilithiumError } from '../errors.js';
-import { decodeTokenChallenge, type TokenChallenge } from './challenge.js';
+import { ZkDilithiumError } from '../../errors.js';
+import { canonicalName, checkFunction, fieldsOf, listOf, tokenTypeOf } from '../options.js';
+import { decodeTokenChallenge, type TokenChallenge } from '../wire/challenge.js';
 import {
   type ChallengeParameters,
   decodeWwwAuthenticate,
   encodeAuthorization,
   MAX_WWW_AUTHENTICATE,
-} from './headers.js';
-import { discardBody } from './issuer-http.js';
-import { canonicalName, checkFunction, fieldsOf, listOf, tokenTypeOf } from './options.js';
+} from '../wire/headers.js';
+import { discardBody } from '../wire/issuer-http.js';
 import {
   obtainToken,
   type RemoteIssuer,

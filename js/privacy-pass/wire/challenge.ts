@@ -1,10 +1,10 @@
 /** The `TokenChallenge` structure of RFC 9577, 2.1.1. */
 
-import { bytesOf } from '../arguments.js';
-import { ZkDilithiumError } from '../errors.js';
-import type { Bytes, OwnedBytes } from '../types.js';
+import { bytesOf } from '../../arguments.js';
+import { ZkDilithiumError } from '../../errors.js';
+import type { Bytes, OwnedBytes } from '../../types.js';
+import { fieldsOf, integerOf, isServerName, listOf, serverNameOf } from '../options.js';
 import { ascii, be16, concat, readBe16 } from './bytes.js';
-import { fieldsOf, integerOf, isServerName, listOf, serverNameOf } from './options.js';
 
 /** What an origin asks a token for. */
 export interface TokenChallenge {

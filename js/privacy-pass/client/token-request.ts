@@ -1,16 +1,16 @@
 /** The client's half of issuance, without HTTP. */
 
-import { bytesOf, sizedBytesOf } from '../arguments.js';
-import { ZkDilithiumError } from '../errors.js';
-import { lengths } from '../lengths.js';
-import { randomBytes } from '../random.js';
-import type { Bytes, OwnedBytes, VerifyingKey } from '../types.js';
-import { be16, concat } from './bytes.js';
-import { decodeTokenChallenge } from './challenge.js';
-import { keyId, truncatedKeyId, verifyingKeyOf } from './key-ids.js';
-import { commitmentOf, deriveR } from './opening.js';
-import { fieldsOf } from './options.js';
-import { sha256 } from './sha256.js';
+import { bytesOf, sizedBytesOf } from '../../arguments.js';
+import { ZkDilithiumError } from '../../errors.js';
+import { lengths } from '../../lengths.js';
+import { randomBytes } from '../../random.js';
+import type { Bytes, OwnedBytes, VerifyingKey } from '../../types.js';
+import { keyId, truncatedKeyId, verifyingKeyOf } from '../key-ids.js';
+import { commitmentOf, deriveR } from '../opening.js';
+import { fieldsOf } from '../options.js';
+import { be16, concat } from '../wire/bytes.js';
+import { decodeTokenChallenge } from '../wire/challenge.js';
+import { sha256 } from '../wire/sha256.js';
 
 /** Fixed values in place of fresh ones, for tests. Each must be secret, random and used once. */
 export interface TokenRequestOptions {

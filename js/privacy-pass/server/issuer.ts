@@ -1,10 +1,20 @@
 /** The issuer: it signs commitments, and serves its directory. */
 
-import { bytesOf, describe } from '../arguments.js';
-import { ZkDilithiumError } from '../errors.js';
-import type { Bytes, OwnedBytes, SigningKey } from '../types.js';
-import { toBase64url } from './base64url.js';
-import { readBe16 } from './bytes.js';
+import { bytesOf, describe } from '../../arguments.js';
+import { ZkDilithiumError } from '../../errors.js';
+import type { Bytes, OwnedBytes, SigningKey } from '../../types.js';
+import { signingKeyOf, truncatedKeyId } from '../key-ids.js';
+import { isInField } from '../opening.js';
+import {
+  booleanOf,
+  checkFunction,
+  fieldsOf,
+  listOf,
+  serverNameOf,
+  tokenTypeOf,
+} from '../options.js';
+import { toBase64url } from '../wire/base64url.js';
+import { readBe16 } from '../wire/bytes.js';
 import {
   DIRECTORY_PATH,
   DIRECTORY_TYPE,
@@ -13,17 +23,7 @@ import {
   REQUEST_TYPE,
   RESPONSE_TYPE,
   readBody,
-} from './issuer-http.js';
-import { signingKeyOf, truncatedKeyId } from './key-ids.js';
-import { isInField } from './opening.js';
-import {
-  booleanOf,
-  checkFunction,
-  fieldsOf,
-  listOf,
-  serverNameOf,
-  tokenTypeOf,
-} from './options.js';
+} from '../wire/issuer-http.js';
 
 const REQUEST_PATH = '/token-request';
 const MU_AT = 3;

@@ -1,12 +1,12 @@
 /** The two header fields of RFC 9577. */
 
-import { bytesOf, sizedBytesOf } from '../arguments.js';
-import { ZkDilithiumError } from '../errors.js';
-import type { Bytes, OwnedBytes } from '../types.js';
+import { bytesOf, sizedBytesOf } from '../../arguments.js';
+import { ZkDilithiumError } from '../../errors.js';
+import type { Bytes, OwnedBytes } from '../../types.js';
+import { fieldsOf, integerOf, listOf, stringOf, tokenTypeOf } from '../options.js';
 import { type AuthParameters, privateTokenEntries } from './auth-syntax.js';
 import { fromBase64url, toBase64url } from './base64url.js';
 import { readBe16 } from './bytes.js';
-import { fieldsOf, integerOf, listOf, stringOf, tokenTypeOf } from './options.js';
 import { TOKEN_LENGTH } from './token.js';
 
 /** The longest values that are read, in characters. */

@@ -1,13 +1,13 @@
 /** The client's half of issuance, over HTTP. */
 
-import { wasm } from '../engine/wasm.js';
-import { keyClasses } from '../keys.js';
-import { lengths } from '../lengths.js';
-import type { OwnedBytes, VerifyingKey, VerifyingKeyClass } from '../types.js';
-import { fromBase64url } from './base64url.js';
-import { holds } from './bytes.js';
-import { createTokenRequest } from './client.js';
-import type { ChallengeParameters } from './headers.js';
+import { wasm } from '../../engine/wasm.js';
+import { keyClasses } from '../../keys.js';
+import { lengths } from '../../lengths.js';
+import type { OwnedBytes, VerifyingKey, VerifyingKeyClass } from '../../types.js';
+import { fieldsOf, serverNameOf } from '../options.js';
+import { fromBase64url } from '../wire/base64url.js';
+import { holds } from '../wire/bytes.js';
+import type { ChallengeParameters } from '../wire/headers.js';
 import {
   DIRECTORY_PATH,
   DIRECTORY_TYPE,
@@ -16,8 +16,8 @@ import {
   REQUEST_TYPE,
   RESPONSE_TYPE,
   readBody,
-} from './issuer-http.js';
-import { fieldsOf, serverNameOf } from './options.js';
+} from '../wire/issuer-http.js';
+import { createTokenRequest } from './token-request.js';
 
 /** Room for 256 keys, which is all that truncated ids can tell apart. */
 const MAX_DIRECTORY_LENGTH = 2 * 1024 * 1024;

@@ -1,14 +1,10 @@
 /** The origin: it challenges clients, and accepts each token once. */
 
-import { bytesOf, sizedBytesOf } from '../arguments.js';
-import type { LoadableKey } from '../key-brand.js';
-import type { Bytes, OwnedBytes, VerifyingKey } from '../types.js';
-import { toBase64url } from './base64url.js';
-import { holds, readBe16 } from './bytes.js';
-import { steadyClock } from './clock.js';
-import { encodeWwwAuthenticate, findToken, MAX_AUTHORIZATION } from './headers.js';
-import { keyId, verifyingKeyOf } from './key-ids.js';
-import { isInField, isSigned } from './opening.js';
+import { bytesOf, sizedBytesOf } from '../../arguments.js';
+import type { LoadableKey } from '../../key-brand.js';
+import type { Bytes, OwnedBytes, VerifyingKey } from '../../types.js';
+import { keyId, verifyingKeyOf } from '../key-ids.js';
+import { isInField, isSigned } from '../opening.js';
 import {
   booleanOf,
   checkFunction,
@@ -17,9 +13,13 @@ import {
   listOf,
   serverNameOf,
   tokenTypeOf,
-} from './options.js';
-import { type Spend, type SpentTokenStore, spendIn, spendInMemory } from './store.js';
-import { DIGEST_AT, KEY_ID_AT, NONCE_AT, R_AT, SIGNATURE_AT, TOKEN_LENGTH } from './token.js';
+} from '../options.js';
+import { type Spend, type SpentTokenStore, spendIn, spendInMemory } from '../stores/spent.js';
+import { toBase64url } from '../wire/base64url.js';
+import { holds, readBe16 } from '../wire/bytes.js';
+import { encodeWwwAuthenticate, findToken, MAX_AUTHORIZATION } from '../wire/headers.js';
+import { DIGEST_AT, KEY_ID_AT, NONCE_AT, R_AT, SIGNATURE_AT, TOKEN_LENGTH } from '../wire/token.js';
+import { steadyClock } from './clock.js';
 import { SECRET_LENGTH, TimeWindows } from './windows.js';
 
 /** Options for {@link Origin}. An unknown option is a `TypeError`. */
