@@ -102,6 +102,7 @@ export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' |
 
   class SigningKey implements types.SigningKey {
     readonly #public: VerifyingKey;
+    readonly #expanded: Uint8Array;
     #secret: Uint8Array | undefined;
 
     constructor(token: typeof INTERNAL, w: Workspace) {
@@ -109,6 +110,7 @@ export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' |
         throw new TypeError('use SigningKey.generate, fromSeed or fromBytes, not new');
       }
       this.#public = new VerifyingKey(INTERNAL, w);
+      this.#expanded = w.publicPart.slice();
       this.#secret = w.secretPart.slice();
     }
 
@@ -176,12 +178,11 @@ export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' |
       if (!secret) {
         throw new ZkDilithiumError('KEY_DESTROYED', 'this SigningKey has been destroyed');
       }
-      return this.#public[USE](() =>
-        engine().useSecretly((w) => {
-          w.secretPart.set(secret);
-          return task(w);
-        }),
-      );
+      return engine().useSecretly((w) => {
+        w.publicPart.set(this.#expanded);
+        w.secretPart.set(secret);
+        return task(w);
+      });
     }
   }
 

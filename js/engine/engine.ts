@@ -57,16 +57,28 @@ export class Workspace {
     throw new ZkDilithiumError(code, `${name} ${reason}`);
   }
 
+  /** Clears the places where a secret can lie. */
+  wipe(): void {
+    this.secretPart.fill(0);
+    this.window.fill(0, 0, lengths.secretKey);
+  }
+
   /** A copy of the output. */
   take(length: number): OwnedBytes {
     return this.window.slice(0, length);
   }
 }
 
-/** A back end. It survives a trap, because keys live outside it and the core can be replaced. */
+/**
+ * A back end. A call can stop anywhere, with no `catch` or `finally` run: a timeout or a full stack
+ * does that. So a core is used again only if its last call reached the end, and is replaced
+ * otherwise. Keys live outside the core, and lose nothing by that.
+ */
 export class Engine {
   readonly #start: () => Core;
   #workspace: Workspace | undefined;
+  /** Set before a call touches the core, and cleared as the last step of that call. */
+  #unfinished = false;
 
   constructor(
     readonly name: BackendName,
@@ -78,14 +90,20 @@ export class Engine {
   /** Runs `task`, which must not call the user's code. */
   use<T>(task: (workspace: Workspace) => T): T {
     try {
+      this.#discardUnfinished();
+      this.#unfinished = true;
       this.#workspace ??= new Workspace(this.#start());
-      return task(this.#workspace);
+      const result = task(this.#workspace);
+      this.#unfinished = false;
+      return result;
     } catch (cause) {
-      if (cause instanceof ZkDilithiumError) throw cause;
-      // A trap skips the core's own wiping, and leaves its stack pointer wherever it was.
-      const broken = this.#workspace;
-      this.#workspace = undefined;
-      broken?.core.memory.fill(0);
+      if (cause instanceof ZkDilithiumError) {
+        // A refusal comes between operations, and leaves the core in order.
+        this.#workspace?.wipe();
+        this.#unfinished = false;
+        throw cause;
+      }
+      this.#discardUnfinished();
       throw new ZkDilithiumError('INTERNAL', `the ${this.name} core failed: ${cause}`, { cause });
     }
   }
@@ -93,12 +111,16 @@ export class Engine {
   /** {@link Engine.use}, for a task that puts secrets in the workspace. */
   useSecretly<T>(task: (workspace: Workspace) => T): T {
     return this.use((workspace) => {
-      try {
-        return task(workspace);
-      } finally {
-        workspace.secretPart.fill(0);
-        workspace.window.fill(0, 0, lengths.secretKey);
-      }
+      const result = task(workspace);
+      workspace.wipe();
+      return result;
     });
+  }
+
+  #discardUnfinished(): void {
+    if (!this.#unfinished) return;
+    this.#workspace?.core.memory.fill(0);
+    this.#workspace = undefined;
+    this.#unfinished = false;
   }
 }
