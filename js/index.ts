@@ -9,12 +9,12 @@
  * @packageDocumentation
  */
 
-import { createApi } from './api.js';
 import { wasm } from './engine/wasm.js';
-import type * as types from './types.js';
-import type { Api } from './types.js';
+import type * as types from './shared/types.js';
+import type { Api } from './shared/types.js';
+import { createApi } from './signer/api.js';
 
-export * from './common.js';
+export * from './signer/common.js';
 
 const api = createApi(wasm);
 

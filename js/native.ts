@@ -5,12 +5,12 @@
  */
 
 import { createRequire } from 'node:module';
-import { createApi } from './api.js';
 import { loadAddon } from './engine/addon.js';
-import type * as types from './types.js';
-import type { Api } from './types.js';
+import type * as types from './shared/types.js';
+import type { Api } from './shared/types.js';
+import { createApi } from './signer/api.js';
 
-export * from './common.js';
+export * from './signer/common.js';
 
 const api = createApi(loadAddon(createRequire(import.meta.url)));
 

@@ -4,10 +4,10 @@
  */
 
 import { wasm } from './engine/wasm.js';
-import { elementReader, elementsOf, putElements } from './proof/elements.js';
+import { elementReader, elementsOf, putElements } from './signer/elements.js';
 import { Op } from './wasm/abi.js';
 
-export { commit, type Witness, witness } from './proof/commitment.js';
+export { commit, type Witness, witness } from './signer/commitment.js';
 
 const WIDTH = 35;
 

@@ -9,7 +9,7 @@ import { prepare } from './lib/shell.js';
 const PORTABLE = ['js/index.ts', 'js/zk.ts', 'js/privacy-pass.ts'];
 
 /** What the wasm and the native entry share. It makes one chunk, since Node pays for each file. */
-const SHARED = /[\\/]js[\\/](api|common|engine[\\/]engine)\.ts$/;
+const SHARED = /[\\/]js[\\/](signer[\\/](api|common)|engine[\\/]engine)\.ts$/;
 
 const NOBLE_NOTICE = `/*! Includes @noble/hashes.\n${readFileSync('node_modules/@noble/hashes/LICENSE')}*/`;
 

@@ -1,7 +1,7 @@
 /** Loads the native addon. */
 
-import { ZkDilithiumError } from '../errors.js';
-import type { BackendName } from '../types.js';
+import { ZkDilithiumError } from '../shared/errors.js';
+import type { BackendName } from '../shared/types.js';
 import { addonName } from './addon-name.js';
 import { type Core, Engine } from './engine.js';
 import type { Platform } from './platform.js';

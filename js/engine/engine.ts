@@ -1,6 +1,6 @@
-import { type ErrorCode, ZkDilithiumError } from '../errors.js';
-import { lengths } from '../lengths.js';
-import type { BackendName, OwnedBytes } from '../types.js';
+import { type ErrorCode, ZkDilithiumError } from '../shared/errors.js';
+import { lengths } from '../shared/lengths.js';
+import type { BackendName, OwnedBytes } from '../shared/types.js';
 import { Op, Refusal } from '../wasm/abi.js';
 
 /** One instance of the Rust engine: a wasm instance, or an object of the addon. */

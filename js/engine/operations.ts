@@ -1,8 +1,8 @@
 /** The steps that the one-shot functions and the key classes share. Arguments arrive checked. */
 
-import { lengths, MU_LENGTH, RND_LENGTH } from '../lengths.js';
-import { randomBytes } from '../random.js';
-import type { OwnedBytes } from '../types.js';
+import { lengths, MU_LENGTH, RND_LENGTH } from '../shared/lengths.js';
+import { randomBytes } from '../shared/random.js';
+import type { OwnedBytes } from '../shared/types.js';
 import { Op } from '../wasm/abi.js';
 import type { Workspace } from './engine.js';
 

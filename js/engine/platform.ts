@@ -1,4 +1,4 @@
-import type { BackendName } from '../types.js';
+import type { BackendName } from '../shared/types.js';
 import type { Engine } from './engine.js';
 
 /** Where an entry of the package gets its engines. Both methods throw a `ZkDilithiumError`. */

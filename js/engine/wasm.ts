@@ -1,7 +1,7 @@
 /** Chooses, compiles and checks a wasm build, synchronously and on first use. */
 
-import { ZkDilithiumError } from '../errors.js';
-import type { BackendName } from '../types.js';
+import { ZkDilithiumError } from '../shared/errors.js';
+import type { BackendName } from '../shared/types.js';
 import type { Exports } from '../wasm/abi.js';
 import fusedProbe from '../wasm/probes/fused.wasm';
 import relaxedSimd from '../wasm/relaxed-simd.wasm';

@@ -1,8 +1,8 @@
 /** The keys that a role is given, and their ids. */
 
-import { describe } from '../arguments.js';
-import { isSigningKey, isVerifyingKey, type LoadableKey } from '../key-brand.js';
-import type { OwnedBytes, SigningKey, VerifyingKey } from '../types.js';
+import type { OwnedBytes, SigningKey, VerifyingKey } from '../shared/types.js';
+import { describe } from '../signer/arguments.js';
+import { isSigningKey, isVerifyingKey, type LoadableKey } from '../signer/key-brand.js';
 import { sha256 } from './wire/sha256.js';
 
 const ids = /* @__PURE__ */ new WeakMap<VerifyingKey, OwnedBytes>();

@@ -2,11 +2,11 @@
 
 import type { Workspace } from '../engine/engine.js';
 import { verifyMu } from '../engine/operations.js';
-import { type LoadableKey, USE } from '../key-brand.js';
-import { MU_LENGTH } from '../lengths.js';
-import { hashToField, OPENING_LENGTH } from '../proof/commitment.js';
-import { MODULUS } from '../proof/elements.js';
-import type { OwnedBytes, VerifyingKey } from '../types.js';
+import { MU_LENGTH } from '../shared/lengths.js';
+import type { OwnedBytes, VerifyingKey } from '../shared/types.js';
+import { hashToField, OPENING_LENGTH } from '../signer/commitment.js';
+import { MODULUS } from '../signer/elements.js';
+import { type LoadableKey, USE } from '../signer/key-brand.js';
 import { Op } from '../wasm/abi.js';
 import { ascii, concat } from './wire/bytes.js';
 import { R_AT, SIGNATURE_AT } from './wire/token.js';

@@ -1,6 +1,6 @@
 /** Checks of the options that several roles share. */
 
-import { describe } from '../arguments.js';
+import { describe } from '../signer/arguments.js';
 
 /** Unregistered. The letters are "ZD". */
 const DEFAULT_TOKEN_TYPE = 0x5a44;

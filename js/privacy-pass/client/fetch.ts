@@ -1,6 +1,6 @@
 /** A `fetch` that answers a Privacy Pass challenge. */
 
-import { ZkDilithiumError } from '../../errors.js';
+import { ZkDilithiumError } from '../../shared/errors.js';
 import { canonicalName, checkFunction, fieldsOf, listOf, tokenTypeOf } from '../options.js';
 import { decodeTokenChallenge, type TokenChallenge } from '../wire/challenge.js';
 import {

@@ -1,9 +1,9 @@
 /** The client's half of issuance, over HTTP. */
 
 import { wasm } from '../../engine/wasm.js';
-import { keyClasses } from '../../keys.js';
-import { lengths } from '../../lengths.js';
-import type { OwnedBytes, VerifyingKey, VerifyingKeyClass } from '../../types.js';
+import { lengths } from '../../shared/lengths.js';
+import type { OwnedBytes, VerifyingKey, VerifyingKeyClass } from '../../shared/types.js';
+import { keyClasses } from '../../signer/keys.js';
 import { fieldsOf, serverNameOf } from '../options.js';
 import { fromBase64url } from '../wire/base64url.js';
 import { holds } from '../wire/bytes.js';

@@ -1,10 +1,10 @@
 /** The client's half of issuance, without HTTP. */
 
-import { bytesOf, sizedBytesOf } from '../../arguments.js';
-import { ZkDilithiumError } from '../../errors.js';
-import { lengths } from '../../lengths.js';
-import { randomBytes } from '../../random.js';
-import type { Bytes, OwnedBytes, VerifyingKey } from '../../types.js';
+import { ZkDilithiumError } from '../../shared/errors.js';
+import { lengths } from '../../shared/lengths.js';
+import { randomBytes } from '../../shared/random.js';
+import type { Bytes, OwnedBytes, VerifyingKey } from '../../shared/types.js';
+import { bytesOf, sizedBytesOf } from '../../signer/arguments.js';
 import { keyId, truncatedKeyId, verifyingKeyOf } from '../key-ids.js';
 import { commitmentOf, deriveR } from '../opening.js';
 import { fieldsOf } from '../options.js';

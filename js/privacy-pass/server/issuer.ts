@@ -1,8 +1,8 @@
 /** The issuer: it signs commitments, and serves its directory. */
 
-import { bytesOf, describe } from '../../arguments.js';
-import { ZkDilithiumError } from '../../errors.js';
-import type { Bytes, OwnedBytes, SigningKey } from '../../types.js';
+import { ZkDilithiumError } from '../../shared/errors.js';
+import type { Bytes, OwnedBytes, SigningKey } from '../../shared/types.js';
+import { bytesOf, describe } from '../../signer/arguments.js';
 import { signingKeyOf, truncatedKeyId } from '../key-ids.js';
 import { isInField } from '../opening.js';
 import {

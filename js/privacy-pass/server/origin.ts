@@ -1,8 +1,8 @@
 /** The origin: it challenges clients, and accepts each token once. */
 
-import { bytesOf, sizedBytesOf } from '../../arguments.js';
-import type { LoadableKey } from '../../key-brand.js';
-import type { Bytes, OwnedBytes, VerifyingKey } from '../../types.js';
+import type { Bytes, OwnedBytes, VerifyingKey } from '../../shared/types.js';
+import { bytesOf, sizedBytesOf } from '../../signer/arguments.js';
+import type { LoadableKey } from '../../signer/key-brand.js';
 import { keyId, verifyingKeyOf } from '../key-ids.js';
 import { isInField, isSigned } from '../opening.js';
 import {

@@ -1,7 +1,7 @@
 /** An origin's challenges: one for each window of time, derived from a secret and so not stored. */
 
-import { randomBytes } from '../../random.js';
-import type { OwnedBytes } from '../../types.js';
+import { randomBytes } from '../../shared/random.js';
+import type { OwnedBytes } from '../../shared/types.js';
 import { ascii, holds } from '../wire/bytes.js';
 import { encodeTokenChallenge, type TokenChallenge } from '../wire/challenge.js';
 import { hmac, sha256 } from '../wire/sha256.js';

@@ -1,6 +1,6 @@
 /** Spent tokens in Redis. */
 
-import { describe } from '../../arguments.js';
+import { describe } from '../../signer/arguments.js';
 import { fieldsOf, stringOf } from '../options.js';
 import type { SpentTokenStore } from './spent.js';
 

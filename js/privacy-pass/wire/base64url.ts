@@ -1,6 +1,6 @@
 /** The base64url encoding of RFC 4648. Text passes through bytes, which are faster to work on. */
 
-import type { OwnedBytes } from '../../types.js';
+import type { OwnedBytes } from '../../shared/types.js';
 import { ascii } from './bytes.js';
 
 const DIGITS = /* @__PURE__ */ ascii(

@@ -1,6 +1,6 @@
 /** The pieces that the wire formats are made of. */
 
-import type { OwnedBytes } from '../../types.js';
+import type { OwnedBytes } from '../../shared/types.js';
 
 export function concat(...parts: ArrayLike<number>[]): OwnedBytes {
   const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));

@@ -1,8 +1,8 @@
 /** The `TokenChallenge` structure of RFC 9577, 2.1.1. */
 
-import { bytesOf } from '../../arguments.js';
-import { ZkDilithiumError } from '../../errors.js';
-import type { Bytes, OwnedBytes } from '../../types.js';
+import { ZkDilithiumError } from '../../shared/errors.js';
+import type { Bytes, OwnedBytes } from '../../shared/types.js';
+import { bytesOf } from '../../signer/arguments.js';
 import { fieldsOf, integerOf, isServerName, listOf, serverNameOf } from '../options.js';
 import { ascii, be16, concat, readBe16 } from './bytes.js';
 

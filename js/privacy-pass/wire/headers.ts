@@ -1,8 +1,8 @@
 /** The two header fields of RFC 9577. */
 
-import { bytesOf, sizedBytesOf } from '../../arguments.js';
-import { ZkDilithiumError } from '../../errors.js';
-import type { Bytes, OwnedBytes } from '../../types.js';
+import { ZkDilithiumError } from '../../shared/errors.js';
+import type { Bytes, OwnedBytes } from '../../shared/types.js';
+import { bytesOf, sizedBytesOf } from '../../signer/arguments.js';
 import { fieldsOf, integerOf, listOf, stringOf, tokenTypeOf } from '../options.js';
 import { type AuthParameters, privateTokenEntries } from './auth-syntax.js';
 import { fromBase64url, toBase64url } from './base64url.js';

@@ -1,6 +1,6 @@
 /** What an issuer and its clients agree on (RFC 9578). */
 
-import type { OwnedBytes } from '../../types.js';
+import type { OwnedBytes } from '../../shared/types.js';
 import { concat } from './bytes.js';
 
 export const DIRECTORY_PATH = '/.well-known/private-token-issuer-directory';

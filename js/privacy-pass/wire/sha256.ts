@@ -5,7 +5,7 @@
 
 import { hmac as nobleHmac } from '@noble/hashes/hmac.js';
 import { sha256 as nobleSha256 } from '@noble/hashes/sha2.js';
-import type { OwnedBytes } from '../../types.js';
+import type { OwnedBytes } from '../../shared/types.js';
 
 export function sha256(input: Uint8Array): OwnedBytes {
   return nobleSha256(input);

@@ -1,7 +1,7 @@
 /** The `Token` structure of RFC 9577, 2.2.1. */
 
-import { sizedBytesOf } from '../../arguments.js';
-import type { Bytes, OwnedBytes } from '../../types.js';
+import type { Bytes, OwnedBytes } from '../../shared/types.js';
+import { sizedBytesOf } from '../../signer/arguments.js';
 import { fieldsOf, integerOf } from '../options.js';
 import { be16, concat, readBe16 } from './bytes.js';
 

@@ -3,8 +3,8 @@
  * both the ESM and the CJS copy, so the marks are registered symbols rather than prototypes.
  */
 
-import type { Workspace } from './engine/engine.js';
-import type { SigningKey, VerifyingKey } from './types.js';
+import type { Workspace } from '../engine/engine.js';
+import type { SigningKey, VerifyingKey } from '../shared/types.js';
 
 /**
  * Names the method of a verifying key that runs a task with that key in the workspace. Raise its

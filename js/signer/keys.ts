@@ -1,5 +1,11 @@
 /** The prepared keys. Each owns its expanded bytes, so the garbage collector is all it needs. */
 
+import type { Engine, Workspace } from '../engine/engine.js';
+import * as operations from '../engine/operations.js';
+import { ZkDilithiumError } from '../shared/errors.js';
+import { lengths, MU_LENGTH } from '../shared/lengths.js';
+import type * as types from '../shared/types.js';
+import type { BatchItem, Bytes, OwnedBytes, SignOptions } from '../shared/types.js';
 import {
   batchOf,
   bytesOf,
@@ -8,13 +14,7 @@ import {
   refuseOptions,
   sizedBytesOf,
 } from './arguments.js';
-import type { Engine, Workspace } from './engine/engine.js';
-import * as operations from './engine/operations.js';
-import { ZkDilithiumError } from './errors.js';
 import { isSigningKey, isVerifyingKey, type LoadableKey, SIGNS, USE } from './key-brand.js';
-import { lengths, MU_LENGTH } from './lengths.js';
-import type * as types from './types.js';
-import type { BatchItem, Bytes, OwnedBytes, SignOptions } from './types.js';
 
 /** Only this file can pass this to a constructor. */
 const INTERNAL: unique symbol = Symbol();

@@ -1,7 +1,7 @@
 /** The exports of the wasm and the native entry that do not depend on an engine. */
 
-export { type ErrorCode, ZkDilithiumError } from './errors.js';
-export { lengths } from './lengths.js';
+export { type ErrorCode, ZkDilithiumError } from '../shared/errors.js';
+export { lengths } from '../shared/lengths.js';
 export type {
   Api,
   BackendName,
@@ -13,4 +13,4 @@ export type {
   SigningKeyClass,
   SignOptions,
   VerifyingKeyClass,
-} from './types.js';
+} from '../shared/types.js';

@@ -1,12 +1,12 @@
 /** Commitments and witnesses. They run on the engine that the key belongs to. */
 
-import { bytesOf, describe, sizedBytesOf } from '../arguments.js';
 import { putSigned, verifyMu } from '../engine/operations.js';
-import { isVerifyingKey, type LoadableKey, USE } from '../key-brand.js';
-import { MU_LENGTH } from '../lengths.js';
-import type { Bytes, OwnedBytes, VerifyingKey } from '../types.js';
+import { MU_LENGTH } from '../shared/lengths.js';
+import type { Bytes, OwnedBytes, VerifyingKey } from '../shared/types.js';
 import { Op } from '../wasm/abi.js';
+import { bytesOf, describe, sizedBytesOf } from './arguments.js';
 import { elementReader, elementsOf, putElements } from './elements.js';
+import { isVerifyingKey, type LoadableKey, USE } from './key-brand.js';
 
 /** Elements in `m`, and in `r`. */
 export const OPENING_LENGTH = 12;

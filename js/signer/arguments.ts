@@ -3,7 +3,7 @@
  * calls back into the package cannot disturb an operation.
  */
 
-import { lengths, MAX_MESSAGE_LENGTH, RND_LENGTH } from './lengths.js';
+import { lengths, MAX_MESSAGE_LENGTH, RND_LENGTH } from '../shared/lengths.js';
 
 /** A built-in getter. It reads an internal slot, so it works across realms and cannot be fooled. */
 function builtIn<T>(prototype: object, key: PropertyKey): (target: unknown) => T {

@@ -1,7 +1,7 @@
 /** Lists of field elements, on their way into and out of the engine. */
 
-import { describe } from '../arguments.js';
 import type { Workspace } from '../engine/engine.js';
+import { describe } from './arguments.js';
 
 /** The field's modulus q. */
 export const MODULUS = 7_340_033;

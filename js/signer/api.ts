@@ -1,5 +1,11 @@
 /** The API, written once over the engines of a platform. */
 
+import type { Engine } from '../engine/engine.js';
+import * as operations from '../engine/operations.js';
+import type { Platform } from '../engine/platform.js';
+import { ZkDilithiumError } from '../shared/errors.js';
+import { lengths } from '../shared/lengths.js';
+import type { Api, BackendName, Bytes, KeyPair, OwnedBytes, SignOptions } from '../shared/types.js';
 import {
   bytesOf,
   describe,
@@ -8,13 +14,7 @@ import {
   refuseOptions,
   sizedBytesOf,
 } from './arguments.js';
-import type { Engine } from './engine/engine.js';
-import * as operations from './engine/operations.js';
-import type { Platform } from './engine/platform.js';
-import { ZkDilithiumError } from './errors.js';
 import { keyClasses } from './keys.js';
-import { lengths } from './lengths.js';
-import type { Api, BackendName, Bytes, KeyPair, OwnedBytes, SignOptions } from './types.js';
 
 const BACKENDS: readonly BackendName[] = ['simd128', 'relaxed-simd', 'scalar', 'neon', 'avx2'];
 
