@@ -1,23 +1,17 @@
 /** The client's half of issuance, over HTTP. */
 
-import { wasm } from '../../engine/wasm.js';
-import { lengths } from '../../shared/lengths.js';
-import type { OwnedBytes, VerifyingKey, VerifyingKeyClass } from '../../shared/types.js';
-import { keyClasses } from '../../signer/keys.js';
+import { ZkDilithiumError } from '../../shared/errors.js';
+import type { OwnedBytes } from '../../shared/types.js';
 import { fieldsOf, serverNameOf } from '../options.js';
 import { fromBase64url } from '../wire/base64url.js';
-import { holds } from '../wire/bytes.js';
-import type { ChallengeParameters } from '../wire/headers.js';
 import {
   DIRECTORY_PATH,
   DIRECTORY_TYPE,
   discardBody,
   hasMediaType,
-  REQUEST_TYPE,
-  RESPONSE_TYPE,
   readBody,
 } from '../wire/issuer-http.js';
-import { createTokenRequest } from './token-request.js';
+import type { Transport } from './exchange.js';
 
 /** Room for 256 keys, which is all that truncated ids can tell apart. */
 const MAX_DIRECTORY_LENGTH = 2 * 1024 * 1024;
@@ -39,8 +33,40 @@ export interface RemoteIssuer {
   headers: Headers;
 }
 
-/** Sends a request to an issuer. */
-export type Send = (url: URL, init: RequestInit) => Promise<Response>;
+/** How one call reaches an issuer. */
+export interface IssuerLink {
+  issuer: RemoteIssuer;
+  transport: Transport;
+  signal: AbortSignal | null;
+}
+
+export interface ListedKey {
+  bytes: OwnedBytes;
+  /** Whether its `not-before` has passed. */
+  due: boolean;
+}
+
+/** Posts to the issuer, and gives an answer of at most `limit` bytes. */
+export type Post = (
+  body: OwnedBytes,
+  mediaTypes: { request: string; response: string },
+  limit: number,
+) => Promise<OwnedBytes>;
+
+/** A token type, as a client sees it while it talks to an issuer. */
+export interface IssuanceFlow<Result> {
+  readonly tokenType: number;
+  /** Picks from the directory's keys of that type, or throws. */
+  chooseKey(listed: ListedKey[]): OwnedBytes;
+  run(key: OwnedBytes, post: Post): Promise<Result>;
+}
+
+/** An issuer gets no cookie and no referrer, and cannot send the client elsewhere. */
+const NOTHING_AMBIENT = {
+  credentials: 'omit',
+  referrerPolicy: 'no-referrer',
+  redirect: 'manual',
+} as const;
 
 function directoryAt(url: unknown, name: string): URL {
   try {
@@ -109,7 +135,7 @@ function parseDirectory(
   body: Uint8Array,
   location: URL,
   tokenType: number,
-): { url: URL; keys: { bytes: Uint8Array; due: boolean }[] } {
+): { url: URL; keys: ListedKey[] } {
   const directory = JSON.parse(new TextDecoder().decode(body));
   const [uri, entries] = [directory?.['issuer-request-uri'], directory?.['token-keys']];
   if (typeof uri !== 'string' || !Array.isArray(entries)) {
@@ -122,41 +148,41 @@ function parseDirectory(
   const keys = entries.flatMap((entry) => {
     const text = entry?.['token-type'] === tokenType ? entry['token-key'] : undefined;
     const bytes = typeof text === 'string' ? fromBase64url(text) : undefined;
-    if (bytes?.length !== lengths.publicKey) return [];
+    if (!bytes) return [];
     return [{ bytes, due: !(entry['not-before'] > Date.now() / 1000) }];
   });
   return { url, keys };
 }
 
-let keyClass: VerifyingKeyClass | undefined;
-
-function importKey(bytes: Uint8Array): VerifyingKey {
-  keyClass ??= keyClasses(() => wasm.best()).VerifyingKey;
-  return keyClass.fromBytes(bytes);
-}
-
-/** Runs the issuance protocol for one challenge. */
-export async function obtainToken(
-  issuer: RemoteIssuer,
-  { challenge, tokenKey }: ChallengeParameters,
-  tokenType: number,
-  send: Send,
-): Promise<OwnedBytes> {
-  const listing = await send(issuer.directory, { headers: { accept: DIRECTORY_TYPE } });
-  const body = await contentOf(listing, DIRECTORY_TYPE, MAX_DIRECTORY_LENGTH);
-  const { url, keys } = parseDirectory(body, issuer.directory, tokenType);
-  // An origin could tell its clients apart by giving each a key of its own.
-  const key = keys.find(({ bytes, due }) =>
-    tokenKey ? tokenKey.length === bytes.length && holds(tokenKey, bytes) : due,
-  );
-  if (!key) {
-    const wanted = tokenKey ? "the challenge's key" : 'a current key of this token type';
-    throw new Error(`its directory does not list ${wanted}`);
+/**
+ * Reads the directory, and runs the issuance protocol.
+ * @throws `ZkDilithiumError` `ISSUANCE_FAILED`, or the signal's reason.
+ */
+export async function askIssuer<Result>(
+  { issuer, transport, signal }: IssuerLink,
+  flow: IssuanceFlow<Result>,
+): Promise<Result> {
+  const send = async (url: URL, init: RequestInit): Promise<Response> => {
+    signal?.throwIfAborted();
+    const bare = { ...NOTHING_AMBIENT, signal };
+    return transport(new Request(url, { ...init, ...bare }), bare);
+  };
+  try {
+    const listing = await send(issuer.directory, { headers: { accept: DIRECTORY_TYPE } });
+    const body = await contentOf(listing, DIRECTORY_TYPE, MAX_DIRECTORY_LENGTH);
+    const { url, keys } = parseDirectory(body, issuer.directory, flow.tokenType);
+    return await flow.run(flow.chooseKey(keys), async (body, mediaTypes, limit) => {
+      const headers = new Headers(issuer.headers);
+      headers.set('content-type', mediaTypes.request);
+      headers.set('accept', mediaTypes.response);
+      const response = await send(url, { method: 'POST', headers, body });
+      return contentOf(response, mediaTypes.response, limit);
+    });
+  } catch (cause) {
+    signal?.throwIfAborted();
+    const reason = cause instanceof Error ? cause.message : String(cause);
+    throw new ZkDilithiumError('ISSUANCE_FAILED', `no token from ${issuer.name}: ${reason}`, {
+      cause,
+    });
   }
-  const { request, finalize } = await createTokenRequest(challenge, importKey(key.bytes));
-  const headers = new Headers(issuer.headers);
-  headers.set('content-type', REQUEST_TYPE);
-  headers.set('accept', RESPONSE_TYPE);
-  const response = await send(url, { method: 'POST', headers, body: request });
-  return finalize(await contentOf(response, RESPONSE_TYPE, lengths.signature));
 }

@@ -2,7 +2,7 @@
 
 import { ZkDilithiumError } from '../../shared/errors.js';
 import type { Bytes, OwnedBytes, SigningKey } from '../../shared/types.js';
-import { bytesOf, describe } from '../../signer/arguments.js';
+import { bytesOf } from '../../signer/arguments.js';
 import { signingKeyOf, truncatedKeyId } from '../key-ids.js';
 import { isInField } from '../opening.js';
 import {
@@ -15,17 +15,9 @@ import {
 } from '../options.js';
 import { toBase64url } from '../wire/base64url.js';
 import { readBe16 } from '../wire/bytes.js';
-import {
-  DIRECTORY_PATH,
-  DIRECTORY_TYPE,
-  hasMediaType,
-  type IssuerDirectory,
-  REQUEST_TYPE,
-  RESPONSE_TYPE,
-  readBody,
-} from '../wire/issuer-http.js';
+import { type IssuerDirectory, REQUEST_TYPE, RESPONSE_TYPE } from '../wire/issuer-http.js';
+import { askHook, IssuerService, issued, refusal } from './issuer-service.js';
 
-const REQUEST_PATH = '/token-request';
 const MU_AT = 3;
 const REQUEST_LENGTH = 75;
 const WRONG_LENGTH = `request must have ${REQUEST_LENGTH} bytes`;
@@ -50,35 +42,13 @@ export interface IssuerOptions {
   cors?: boolean | undefined;
 }
 
-function refusal(status: number, reason: string, headers?: Record<string, string>): Response {
-  return new Response(`${reason}\n`, {
-    status,
-    headers: { 'content-type': 'text/plain; charset=utf-8', ...headers },
-  });
-}
-
-function preflight(): Response {
-  // The wildcard does not cover `Authorization`.
-  const allowed = { 'access-control-allow-headers': 'authorization, *' };
-  return new Response(null, { status: 204, headers: allowed });
-}
-
-/** Some servers build `request.url` from a `Host` header that they have not checked. */
-function pathOf(request: Request): string | undefined {
-  try {
-    return new URL(request.url).pathname;
-  } catch {
-    return undefined;
-  }
-}
-
 /** Signs token requests without seeing the tokens. */
 export class Issuer {
   /** The name by which challenges refer to this issuer. */
   readonly name: string;
   readonly #tokenType: number;
   readonly #authorize: IssuerOptions['authorize'];
-  readonly #cors: boolean;
+  readonly #service: IssuerService;
   /** By truncated id, in order of preference. */
   readonly #keys = new Map<number, SigningKey>();
   #publicKeys: string[] | undefined;
@@ -91,7 +61,16 @@ export class Issuer {
     this.#tokenType = tokenTypeOf(tokenType);
     if (authorize !== undefined) checkFunction(authorize, 'options.authorize');
     this.#authorize = authorize as IssuerOptions['authorize'];
-    this.#cors = booleanOf(cors, 'options.cors');
+    const single = {
+      mediaType: REQUEST_TYPE,
+      maxLength: REQUEST_LENGTH,
+      tooLong: WRONG_LENGTH,
+      answer: this.#answer.bind(this),
+    };
+    this.#service = new IssuerService(
+      { tokenType: this.#tokenType, formats: [single], publicKeys: () => this.#listedKeys() },
+      booleanOf(cors, 'options.cors'),
+    );
     for (const [index, key] of listOf(keys, 'options.keys', 1, signingKeyOf).entries()) {
       const id = truncatedKeyId(key.verifyingKey);
       const earlier = [...this.#keys.keys()].indexOf(id);
@@ -118,35 +97,17 @@ export class Issuer {
 
   /** The issuer directory. */
   async directory(): Promise<IssuerDirectory> {
-    this.#publicKeys ??= Array.from(this.#keys.values(), (key) =>
-      toBase64url(key.verifyingKey.toBytes()),
-    );
-    return {
-      'issuer-request-uri': REQUEST_PATH,
-      'token-keys': this.#publicKeys.map((key) => ({
-        'token-type': this.#tokenType,
-        'token-key': key,
-      })),
-    };
+    return this.#service.directory();
   }
 
   /** Serves the directory and `/token-request`. It is bound, so it can be passed as a handler. */
-  readonly fetch = async (request: Request): Promise<Response> => {
-    if (typeof request?.headers?.get !== 'function') {
-      throw new TypeError(`request must be a Request, not ${describe(request)}`);
-    }
-    if (!this.#cors) return this.#serve(request);
-    const response = request.method === 'OPTIONS' ? preflight() : await this.#serve(request);
-    response.headers.set('access-control-allow-origin', '*');
-    return response;
-  };
+  readonly fetch = (request: Request): Promise<Response> => this.#service.fetch(request);
 
-  async #serve(request: Request): Promise<Response> {
-    const path = pathOf(request);
-    if (path === DIRECTORY_PATH) return this.#serveDirectory(request);
-    if (path === REQUEST_PATH) return this.#serveToken(request);
-    if (path === undefined) return refusal(400, 'the URL is malformed');
-    return refusal(404, 'the issuer has nothing at this path');
+  #listedKeys(): string[] {
+    this.#publicKeys ??= Array.from(this.#keys.values(), (key) =>
+      toBase64url(key.verifyingKey.toBytes()),
+    );
+    return this.#publicKeys;
   }
 
   /** The key that a request asks for, or what is wrong with the request. */
@@ -159,49 +120,20 @@ export class Issuer {
     return this.#keys.get(request[2] as number) ?? 'request names an unknown key';
   }
 
-  async #serveDirectory({ method }: Request): Promise<Response> {
-    if (method !== 'GET' && method !== 'HEAD') {
-      return refusal(405, 'the method must be GET', { allow: 'GET, HEAD' });
-    }
-    return new Response(method === 'GET' ? JSON.stringify(await this.directory()) : null, {
-      headers: { 'content-type': DIRECTORY_TYPE, 'cache-control': 'max-age=300' },
-    });
-  }
-
-  async #serveToken(request: Request): Promise<Response> {
-    if (request.method !== 'POST') {
-      return refusal(405, 'the method must be POST', { allow: 'POST' });
-    }
-    if (!hasMediaType(request, REQUEST_TYPE)) {
-      return refusal(415, `the content type must be ${REQUEST_TYPE}`);
-    }
-    const body = await readBody(request, REQUEST_LENGTH).catch(() => null);
-    if (body === null) return refusal(400, 'the body cannot be read');
-    if (body === undefined) return refusal(422, WRONG_LENGTH);
+  async #answer(body: Uint8Array, request: Request): Promise<Response> {
     const key = this.#keyFor(body);
     if (typeof key === 'string') return refusal(422, key);
-    const denial = await this.#denial(request);
-    if (denial) return denial;
-    try {
-      return new Response(await this.issue(body), {
-        headers: { 'content-type': RESPONSE_TYPE, 'cache-control': 'no-store' },
-      });
-    } catch (error) {
-      return refusal(503, `the issuer cannot sign: ${(error as ZkDilithiumError).code}`);
-    }
+    return (await this.#denial(request)) ?? issued(await this.issue(body), RESPONSE_TYPE);
   }
 
   async #denial(request: Request): Promise<Response | undefined> {
     const authorize = this.#authorize;
-    try {
-      const verdict = authorize ? await authorize(request) : true;
-      if (verdict === true) return undefined;
-      if (!(verdict instanceof Response)) return refusal(403, 'you may not have a token');
-      // A copy, whose headers can change. This throws for a response that cannot be sent.
-      return new Response(verdict.body, verdict);
-    } catch {
-      // Bad credentials can make a hook throw, and its message is not for the client.
-      return refusal(403, 'the authorize hook failed');
-    }
+    if (!authorize) return undefined;
+    const verdict = await askHook(
+      'authorize',
+      () => authorize(request),
+      (answer) => answer === true,
+    );
+    return verdict === true ? undefined : verdict;
   }
 }

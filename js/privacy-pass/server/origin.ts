@@ -16,10 +16,11 @@ import {
 } from '../options.js';
 import { type Spend, type SpentTokenStore, spendIn, spendInMemory } from '../stores/spent.js';
 import { toBase64url } from '../wire/base64url.js';
-import { holds, readBe16 } from '../wire/bytes.js';
+import { readBe16 } from '../wire/bytes.js';
 import { encodeWwwAuthenticate, findToken, MAX_AUTHORIZATION } from '../wire/headers.js';
 import { DIGEST_AT, KEY_ID_AT, NONCE_AT, R_AT, SIGNATURE_AT, TOKEN_LENGTH } from '../wire/token.js';
 import { steadyClock } from './clock.js';
+import { Redeemer, refuse, type TokenCheck, type TrustedKey } from './redeemer.js';
 import { SECRET_LENGTH, TimeWindows } from './windows.js';
 
 /** Options for {@link Origin}. An unknown option is a `TypeError`. */
@@ -105,7 +106,16 @@ function spendOf(options: Record<(typeof OPTIONS)[number], unknown>): Spend {
   return spendInMemory(integerOf(capacity ?? 1_000_000, 'options.capacity', 1, 16_000_000));
 }
 
-const refuse = (reason: RefusalReason): Redemption => ({ ok: false, reason });
+const SIGNED: TokenCheck<LoadableKey, Redemption, 'malformed' | 'invalid-signature'> = {
+  digestAt: DIGEST_AT,
+  keyIdAt: KEY_ID_AT,
+  verify(token, key) {
+    if (!isInField(token, R_AT, SIGNATURE_AT)) return refuse('malformed');
+    if (!isSigned(key, token)) return refuse('invalid-signature');
+    const id = toBase64url(token.subarray(NONCE_AT, DIGEST_AT));
+    return { ok: true, id, verdict: { ok: true } };
+  },
+};
 
 /** The bytes of a token, which the caller cannot change any more, or why there are none. */
 function tokenIn(presented: unknown, tokenType: number): Uint8Array | Redemption {
@@ -128,11 +138,9 @@ function tokenIn(presented: unknown, tokenType: number): Uint8Array | Redemption
 /** Asks for tokens, and accepts each once. */
 export class Origin {
   readonly #tokenType: number;
-  readonly #keys: { key: LoadableKey; id: Uint8Array }[];
+  readonly #keys: TrustedKey<LoadableKey>[];
   readonly #parameters: { tokenKey: Uint8Array | undefined; maxAge: number };
-  readonly #windows: TimeWindows;
-  readonly #spend: Spend;
-  readonly #now = steadyClock();
+  readonly #redeemer: Redeemer;
 
   constructor(options: OriginOptions) {
     const fields = fieldsOf(options, 'options', OPTIONS);
@@ -145,17 +153,18 @@ export class Origin {
     this.#tokenType = tokenTypeOf(fields.tokenType);
     this.#keys = keys.map((key) => ({ key, id: keyId(key) }));
     this.#parameters = { tokenKey, maxAge };
-    this.#spend = spendOf(fields);
-    this.#windows = new TimeWindows(
+    const spend = spendOf(fields);
+    const windows = new TimeWindows(
       { tokenType: this.#tokenType, issuerName, originInfo },
       1000 * maxAge,
       secret === undefined ? secret : sizedBytesOf(secret, 'options.secret', SECRET_LENGTH).slice(),
     );
+    this.#redeemer = new Redeemer(steadyClock(), windows, spend);
   }
 
   /** The current challenge, and the `WWW-Authenticate` value to send with status 401. */
   async challenge(): Promise<{ challenge: OwnedBytes; header: string }> {
-    const current = this.#windows.current(this.#now());
+    const current = this.#redeemer.current();
     const { challenge } = current;
     current.header ??= encodeWwwAuthenticate([{ challenge, ...this.#parameters }]);
     return { challenge: challenge.slice(), header: current.header };
@@ -169,27 +178,10 @@ export class Origin {
     try {
       const bytes = tokenIn(token, this.#tokenType);
       if ('ok' in bytes) return bytes;
-      const now = this.#now();
-      const expiry = this.#expiryOf(bytes, now);
-      if (typeof expiry === 'string') return refuse(expiry);
-      const spending = this.#spend(toBase64url(bytes.subarray(NONCE_AT, DIGEST_AT)), now, expiry);
-      if ('ok' in spending) return spending;
-      const spent = await spending;
-      // A yes that comes after the expiry may only mean that an earlier record has lapsed.
-      return spent.ok && this.#now() >= expiry ? refuse('unknown-challenge') : spent;
+      if (bytes.length !== TOKEN_LENGTH) return refuse('malformed');
+      return await this.#redeemer.redeem(bytes, this.#keys, SIGNED);
     } catch (cause) {
       return { ok: false, reason: 'internal', cause };
     }
-  }
-
-  /** Until when a token of the right type is good if it is unspent, or why it is bad. */
-  #expiryOf(token: Uint8Array, now: number): number | RefusalReason {
-    if (token.length !== TOKEN_LENGTH) return 'malformed';
-    const key = this.#keys.find(({ id }) => holds(token, id, KEY_ID_AT))?.key;
-    if (!key) return 'unknown-key';
-    const answered = this.#windows.answeredBy(token, now);
-    if (!answered) return 'unknown-challenge';
-    if (!isInField(token, R_AT, SIGNATURE_AT)) return 'malformed';
-    return isSigned(key, token) ? answered.expiry : 'invalid-signature';
   }
 }

@@ -5,7 +5,6 @@ import type { OwnedBytes } from '../../shared/types.js';
 import { ascii, holds } from '../wire/bytes.js';
 import { encodeTokenChallenge, type TokenChallenge } from '../wire/challenge.js';
 import { hmac, sha256 } from '../wire/sha256.js';
-import { DIGEST_AT } from '../wire/token.js';
 
 export const SECRET_LENGTH = 32;
 
@@ -40,9 +39,9 @@ export class TimeWindows {
     return this.#honouredAt(now)[0] as TimeWindow;
   }
 
-  /** The window whose challenge a token answers, if that is still honoured. */
-  answeredBy(token: Uint8Array, now: number): TimeWindow | undefined {
-    return this.#honouredAt(now).find(({ digest }) => holds(token, digest, DIGEST_AT));
+  /** The window whose challenge has the digest that `bytes` start with, if it is still honoured. */
+  answeredBy(bytes: Uint8Array, now: number): TimeWindow | undefined {
+    return this.#honouredAt(now).find(({ digest }) => holds(bytes, digest));
   }
 
   /** This window, the last, and the next, which a machine with a faster clock may be in. */

@@ -11,8 +11,8 @@ export interface SpentTokenStore {
   spend(id: string, ttl: number): boolean | PromiseLike<boolean>;
 }
 
-export type Spending =
-  { ok: true } | { ok: false; reason: 'spent' | 'store-full' | 'store-failed'; cause?: unknown };
+export type SpendingFailure = 'spent' | 'store-full' | 'store-failed';
+type Spending = { ok: true } | { ok: false; reason: SpendingFailure; cause?: unknown };
 
 /** Records a nonce whose challenge is honoured from `now` until `expiry`, in milliseconds. */
 export type Spend = (id: string, now: number, expiry: number) => Spending | Promise<Spending>;
