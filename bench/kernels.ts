@@ -36,15 +36,13 @@ function load(build: WasmBuild): Workloads {
   const args = [
     'build',
     '--locked',
-    '--release',
+    '--profile=wasm',
     '-p',
     'zkdilithium-bench',
     `--target=${WASM_TARGET}`,
   ];
   prepare('cargo', args, withEnv(env));
-  const bytes = readFileSync(
-    `${env.CARGO_TARGET_DIR}/${WASM_TARGET}/release/zkdilithium_bench.wasm`,
-  );
+  const bytes = readFileSync(`${env.CARGO_TARGET_DIR}/${WASM_TARGET}/wasm/zkdilithium_bench.wasm`);
   return new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports as unknown as Workloads;
 }
 

@@ -1,16 +1,25 @@
-/** Builds `js/wasm/` from the Rust source. With `--check`, fails if that would change it. */
+/**
+ * `npm run build:wasm -- [--check] [module…]`: builds the committed wasm from the Rust source. With
+ * `--check`, it fails if that would change a file.
+ */
 
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import loadWabt from 'wabt';
-import { runJobs } from './lib/jobs.js';
+import { type Command, runJobs } from './lib/jobs.js';
 import { notices } from './lib/notices.js';
 import { fail } from './lib/shell.js';
 import { needWasmPack, WASM_TARGET } from './lib/toolchain.js';
-import { cargoEnv, WASM_BUILDS, type WasmBuild } from './lib/wasm-builds.js';
-
-const STACK_KIB = 256;
+import { cargoEnv, type WasmBuild } from './lib/wasm-builds.js';
+import {
+  fingerprintFile,
+  WASM_MODULE_NAMES,
+  WASM_MODULES,
+  type WasmModule,
+  type WasmModuleName,
+  wasmFingerprint,
+} from './lib/wasm-modules.js';
 
 /** (2²⁷ + 1)(2²⁷ − 1) − 2⁵⁴ is −1, or 0 if the product is rounded on its own. */
 const FUSED_PROBE = `(module (func (export "isFused") (result i32)
@@ -49,33 +58,81 @@ function withoutCustomSections(wasm: Buffer): Buffer {
   return Buffer.concat(kept);
 }
 
-const { values } = parseArgs({ options: { check: { type: 'boolean' } } });
+/** Reads a file that wasm-pack wrote: `core.js` is the glue, and `core.d.ts` its declarations. */
+type Packed = (file: string) => string;
+
+/** The files that each module has beside its builds, by their paths in its folder. */
+const COMPANIONS: Record<
+  WasmModuleName,
+  (packed: Packed) => Promise<Record<string, string | Uint8Array>>
+> = {
+  async signer(packed) {
+    const probe = (await loadWabt()).parseWat('probe', FUSED_PROBE, { relaxed_simd: true });
+    return { 'abi.ts': abi(packed('core.d.ts')), 'probes/fused.wasm': probe.toBinary({}).buffer };
+  },
+};
+
+const packFolder = ({ crate }: WasmModule, build: WasmBuild): string =>
+  resolve('target/wasm-pack', crate.name, build);
+
+function pack(module: WasmModule, build: WasmBuild): Command {
+  const flags = ['--mode=no-install', '--target=web', '--no-pack', '--no-opt', '--profile=wasm'];
+  const out = [`--out-dir=${packFolder(module, build)}`, '--out-name=core'];
+  return {
+    program: 'wasm-pack',
+    args: ['build', module.crate.folder, ...flags, ...out, '--', '--locked'],
+    env: cargoEnv(build, module.stackKiB, module.namesSources),
+  };
+}
+
+/** Every committed file of a module, once wasm-pack has run. */
+async function filesOf(name: WasmModuleName): Promise<Map<string, Buffer>> {
+  const module: WasmModule = WASM_MODULES[name];
+  const files = new Map<string, Buffer>();
+  for (const build of module.builds) {
+    const wasm = readFileSync(`${packFolder(module, build)}/core_bg.wasm`);
+    files.set(`${module.folder}/${build}.wasm`, withoutCustomSections(wasm));
+  }
+  const packed: Packed = (file) => readFileSync(`${packFolder(module, 'scalar')}/${file}`, 'utf8');
+  const companions = {
+    ...(await COMPANIONS[name](packed)),
+    'NOTICES.txt': notices(module.crate.name, WASM_TARGET),
+  };
+  for (const [file, content] of Object.entries(companions)) {
+    files.set(`${module.folder}/${file}`, Buffer.from(content));
+  }
+  const hash = wasmFingerprint(module, (path) => files.get(path));
+  return files.set(fingerprintFile(module), Buffer.from(`${hash}\n`));
+}
+
+const { values, positionals } = parseArgs({
+  options: { check: { type: 'boolean' } },
+  allowPositionals: true,
+});
+const names = (positionals.length > 0 ? positionals : WASM_MODULE_NAMES).map(
+  (word) =>
+    WASM_MODULE_NAMES.find((name) => name === word) ??
+    fail(`There is no wasm module '${word}'. The modules are: ${WASM_MODULE_NAMES.join(', ')}.`),
+);
 needWasmPack();
 
-const probe = (await loadWabt()).parseWat('probe', FUSED_PROBE, { relaxed_simd: true });
-const files = new Map<string, Buffer>([
-  ['js/wasm/probes/fused.wasm', Buffer.from(probe.toBinary({}).buffer)],
-  ['js/wasm/NOTICES.txt', Buffer.from(notices('zkdilithium-wasm', WASM_TARGET))],
-]);
-const folderOf = (build: WasmBuild): string => resolve(`target/${build}/pkg`);
-const flags = ['--mode=no-install', '--target=web', '--no-pack', '--no-opt', '--profile=wasm'];
 await runJobs(
-  WASM_BUILDS.map((build) => {
-    const out = [`--out-dir=${folderOf(build)}`, '--out-name=core'];
-    const args = ['build', 'crate/wasm', ...flags, ...out, '--', '--locked'];
-    return [{ program: 'wasm-pack', args, env: cargoEnv(build, STACK_KIB) }];
+  names.flatMap((name) => {
+    const module: WasmModule = WASM_MODULES[name];
+    const commands = module.builds.map((build) => pack(module, build));
+    // Builds that share a folder write to the same file there, so they take turns.
+    return module.namesSources ? commands.map((command) => [command]) : [commands];
   }),
 );
-for (const build of WASM_BUILDS) {
-  const out = folderOf(build);
-  files.set(`js/wasm/${build}.wasm`, withoutCustomSections(readFileSync(`${out}/core_bg.wasm`)));
-  files.set('js/wasm/abi.ts', Buffer.from(abi(readFileSync(`${out}/core.d.ts`, 'utf8'))));
+for (const name of names) {
+  for (const [path, content] of await filesOf(name)) {
+    if (existsSync(path) && content.equals(readFileSync(path))) continue;
+    if (values.check) {
+      fail(`${path} is not what the Rust source builds. Run 'npm run build:wasm -- ${name}'.`);
+    }
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, content);
+  }
+  const { folder } = WASM_MODULES[name];
+  console.log(values.check ? `${folder}/ matches the Rust source.` : `Built ${folder}/.`);
 }
-
-mkdirSync('js/wasm/probes', { recursive: true });
-for (const [path, content] of files) {
-  if (existsSync(path) && content.equals(readFileSync(path))) continue;
-  if (values.check) fail(`${path} is not what the Rust source builds. Run 'npm run build:wasm'.`);
-  writeFileSync(path, content);
-}
-console.log(values.check ? 'js/wasm/ matches the Rust source.' : 'Built js/wasm/.');

@@ -3,6 +3,7 @@
 import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { type BuildOptions, build } from 'rolldown';
+import { addonFingerprint } from './lib/fingerprint.js';
 import { inlineWasm } from './lib/inline-wasm.js';
 import { prepare } from './lib/shell.js';
 
@@ -19,7 +20,7 @@ function options(folder: string, format: 'esm' | 'cjs'): BuildOptions {
     platform: format === 'cjs' ? 'node' : 'neutral',
     external: /^node:/,
     plugins: [inlineWasm],
-    transform: { target: 'es2022' },
+    transform: { target: 'es2022', define: { ADDON_FINGERPRINT: `'${addonFingerprint()}'` } },
     output: {
       dir: `dist/${folder}`,
       format,

@@ -1,33 +1,38 @@
 /** `npm run lint`: formatting, linters and types, for all code. */
 
-import { run, withEnv } from './lib/shell.js';
+import { type Command, runJobs } from './lib/jobs.js';
+import { TESTED } from './lib/rust-tests.js';
 import { ARM_TARGET, needRust, WASM_TARGET } from './lib/toolchain.js';
+import { WASM_MODULES } from './lib/wasm-modules.js';
 
 needRust(WASM_TARGET, ARM_TARGET);
 
-const clippy = (...args: string[]): void =>
-  run('cargo', ['clippy', '--locked', ...args, '--', '-Dwarnings']);
-const node = (...args: string[]): void => run(process.execPath, args);
-const fuzz = '--manifest-path=crate/fuzz/Cargo.toml';
+const cargo = (...args: string[]): Command => ({ program: 'cargo', args });
+const clippy = (...args: string[]): Command =>
+  cargo('clippy', '--locked', ...args, '--', '-Dwarnings');
+const node = (...args: string[]): Command => ({ program: process.execPath, args });
 
-run('cargo', ['fmt', '--all', '--check']);
-run('cargo', ['fmt', fuzz, '--check']);
-clippy('--workspace', '--all-targets', '--all-features');
-clippy(fuzz, '--target-dir=target');
-// Each target has code of its own.
-clippy('-p', 'zkdilithium', '--no-default-features', `--target=${ARM_TARGET}`);
-clippy('-p', 'zkdilithium-wasm', `--target=${WASM_TARGET}`);
-clippy(
-  '-p',
-  'zkdilithium-bench',
-  `--target=${WASM_TARGET}`,
-  `--config=target.${WASM_TARGET}.rustflags=["-Ctarget-feature=+simd128"]`,
-);
-run(
-  'cargo',
-  ['doc', '--locked', '--no-deps', '-p', 'zkdilithium'],
-  withEnv({ RUSTDOCFLAGS: '-Dwarnings' }),
-);
+const FUZZ = '--manifest-path=crate/fuzz/Cargo.toml';
+const WASM = `--target=${WASM_TARGET}`;
+const SIMD128 = `--config=target.${WASM_TARGET}.rustflags=["-Ctarget-feature=+simd128"]`;
 
-node('node_modules/@biomejs/biome/bin/biome', 'ci', '--error-on-warnings');
-for (const project of ['.', 'www']) node('node_modules/typescript/bin/tsc', '-p', project);
+await runJobs([
+  [
+    cargo('fmt', '--all', '--check'),
+    cargo('fmt', FUZZ, '--check'),
+    clippy('--workspace', '--all-targets', '--all-features'),
+    clippy(FUZZ, '--target-dir=target'),
+    { ...cargo('doc', '--locked', '--no-deps', ...TESTED), env: { RUSTDOCFLAGS: '-Dwarnings' } },
+    // Each target has code of its own.
+    clippy(...TESTED, '--no-default-features', `--target=${ARM_TARGET}`),
+    ...Object.values(WASM_MODULES).flatMap(({ crate }) => [
+      clippy(`--package=${crate.name}`, WASM),
+      clippy(`--package=${crate.name}`, WASM, SIMD128),
+    ]),
+    clippy('--package=zkdilithium-bench', WASM, SIMD128),
+  ],
+  [
+    node('node_modules/@biomejs/biome/bin/biome', 'ci', '--error-on-warnings'),
+    ...['.', 'www'].map((project) => node('node_modules/typescript/bin/tsc', '-p', project)),
+  ],
+]);

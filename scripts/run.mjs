@@ -28,15 +28,28 @@ function manifest(folder) {
   return existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')) : {};
 }
 
+/**
+ * @param {string} path
+ * @returns {number} When the file, or anything in the folder, last changed.
+ */
+function changedAt(path) {
+  if (!existsSync(path)) return 0;
+  const status = statSync(path);
+  const inside = status.isDirectory() ? readdirSync(path) : [];
+  return Math.max(status.mtimeMs, ...inside.map((name) => changedAt(`${path}/${name}`)));
+}
+
 /** @returns {boolean} */
 function isBuilt() {
   const stamp = 'dist/cjs/package.json';
   if (!existsSync(stamp)) return false;
-  const sources = readdirSync('js', { recursive: true }).map((name) => `js/${name}`);
+  // The Rust source counts, because the build carries the addon's fingerprint.
+  const rust = readdirSync('crate').flatMap((name) => [
+    `crate/${name}/src`,
+    `crate/${name}/Cargo.toml`,
+  ]);
   const builtAt = statSync(stamp).mtimeMs;
-  return [...sources, 'scripts/build.ts', 'scripts/lib/inline-wasm.ts'].every(
-    (path) => statSync(path).mtimeMs <= builtAt,
-  );
+  return ['js', 'scripts', 'package.json', ...rust].every((path) => changedAt(path) <= builtAt);
 }
 
 const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);

@@ -4,11 +4,11 @@
  */
 
 import { join } from 'node:path';
-import { armNodeRoot } from './lib/arm-node.js';
+import { needEmulation } from './lib/arm-node.js';
 import { type Command, runJobs } from './lib/jobs.js';
+import { nativeEnv } from './lib/native.js';
 import { fail, output, run } from './lib/shell.js';
-import { needPrograms } from './lib/system.js';
-import { ARM_TARGET, needArmLinker, needRust } from './lib/toolchain.js';
+import { ARM_TARGET, needRust } from './lib/toolchain.js';
 
 const VECTORS = 'test/aarch64/vectors.mjs';
 
@@ -53,15 +53,15 @@ function passed(where: string, sha3: boolean): string {
 async function directly(): Promise<string[]> {
   needRust();
   buildAddon();
+  Object.assign(process.env, nativeEnv());
   await runJobs([[suite([], []), { program: process.execPath, args: [VECTORS] }]]);
   return [passed('this machine', findsSha3([]))];
 }
 
 async function emulated(): Promise<string[]> {
-  needArmLinker();
-  needPrograms({ 'qemu-aarch64': 'qemu-user' });
-  const root = armNodeRoot();
+  const root = needEmulation();
   buildAddon('--target', ARM_TARGET);
+  Object.assign(process.env, nativeEnv(ARM_TARGET));
   const qemu = (processor: string): string[] => ['-L', root, '-cpu', processor];
   const cargoFlags = (processor: string): string[] => [
     `--target=${ARM_TARGET}`,

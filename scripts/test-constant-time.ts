@@ -1,7 +1,8 @@
 /** Runs keygen, secret key import and signing under valgrind, and shows that a leak would be seen. */
 
 import { spawnSync } from 'node:child_process';
-import { fail, run } from './lib/shell.js';
+import { nativeEnv, nativeFolder } from './lib/native.js';
+import { fail, run, withEnv } from './lib/shell.js';
 import { needPrograms } from './lib/system.js';
 import { needRust } from './lib/toolchain.js';
 
@@ -10,14 +11,19 @@ const LEAK = 99;
 
 needRust();
 needPrograms({ valgrind: 'valgrind' });
-run('cargo', ['build', '--release', '--locked', '-p', 'zkdilithium-constant-time']);
+// The addon's profile and flags, so that this checks the code that is shipped.
+run(
+  'cargo',
+  ['build', '--release', '--locked', '-p', 'zkdilithium-constant-time'],
+  withEnv(nativeEnv()),
+);
 
 for (const backend of ['scalar', process.arch === 'arm64' ? 'neon' : 'avx2']) {
   for (const control of [[], ['branch'], ['index']]) {
     const args = [
       '-q',
       `--error-exitcode=${LEAK}`,
-      'target/release/constant-time',
+      `${nativeFolder()}/release/constant-time`,
       backend,
       ...control,
     ];

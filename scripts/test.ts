@@ -1,46 +1,76 @@
-/** `npm test`: the Rust suite natively and inside each wasm build, then Vitest. */
+/** `npm test -- [--long] [suite…]`. Without a name it runs the quick suites, and `--long` runs all. */
 
 import { parseArgs } from 'node:util';
-import { type Command, runJobs } from './lib/jobs.js';
-import { run, withEnv } from './lib/shell.js';
+import { type Command, runInView, runJobs } from './lib/jobs.js';
+import { installAddon } from './lib/native.js';
+import { ADDON_AND_TESTS, optimised, TESTED } from './lib/rust-tests.js';
+import { fail } from './lib/shell.js';
 import { needRedis } from './lib/system.js';
-import { needWasmBindgen, WASM_TARGET } from './lib/toolchain.js';
+import { needRust, needWasmBindgen, WASM_TARGET } from './lib/toolchain.js';
 import { cargoEnv, RELAXED_SIMD_FLAGS, WASM_BUILDS, type WasmBuild } from './lib/wasm-builds.js';
+import { staleModules } from './lib/wasm-modules.js';
 
 /** The tests keep whole vector files and matrices on the stack. */
 const STACK_KIB = 4096;
 
-const { long } = parseArgs({ options: { long: { type: 'boolean' } } }).values;
-needWasmBindgen();
-needRedis();
+const { values, positionals } = parseArgs({
+  options: { long: { type: 'boolean' } },
+  allowPositionals: true,
+});
+const ignoredToo = values.long ? ['--', '--include-ignored'] : [];
 
-const suite = ['test', '--locked', '-p', 'zkdilithium'];
-const release = ['--release', ...(long ? ['--', '--include-ignored'] : [])];
-
-const cargo = (...args: string[]): Command => ({ program: 'cargo', args: [...suite, ...args] });
-
-function inWasm(build: WasmBuild, args: string[]): Command {
+function inWasm(build: WasmBuild, ...args: string[]): Command {
+  const suite = ['--package=zkdilithium', '--test=suite', `--target=${WASM_TARGET}`];
   const env = {
     ...cargoEnv(build, STACK_KIB),
     CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER: 'wasm-bindgen-test-runner',
     NODE_ARGS: RELAXED_SIMD_FLAGS.join(','),
   };
-  return { ...cargo('--test=suite', `--target=${WASM_TARGET}`, ...args), env };
+  return { program: 'cargo', args: ['test', '--locked', ...suite, ...args], env };
 }
 
-const addon = { program: process.execPath, args: ['--import=tsx', 'scripts/build-native.ts'] };
-await runJobs([
-  // Debug builds assert every bound, and these two cover one, two and four lanes.
-  [cargo()],
-  [inWasm('simd128', [])],
-  // Release builds add the tests that would be slow with the assertions.
-  [cargo('--test=suite', ...release)],
-  ...WASM_BUILDS.map((build) => [inWasm(build, release)]),
-  [addon],
-]);
+/** Each suite installs what it needs, and gives commands that may run side by side. */
+const SUITES = {
+  /** Vitest, on the committed wasm and on the addon. */
+  js(): Command[] {
+    needRedis();
+    const args = ['node_modules/vitest/vitest.mjs', 'run'];
+    return [{ program: process.execPath, args, env: values.long ? { ZKDILITHIUM_LONG: '1' } : {} }];
+  },
+  /** Every crate's tests and documentation examples, optimised as the addon is. */
+  rust: (): Command[] => [optimised('test', ignoredToo)],
+  /** The same with debug assertions, which check every bound, and with overflow checks. */
+  assertions: (): Command[] => [
+    { program: 'cargo', args: ['test', '--locked', ...TESTED, '--test=*'] },
+  ],
+  /** The signer's tests inside each wasm build. The assertions above lack two lanes: SIMD128 has them. */
+  wasm(): Command[] {
+    needWasmBindgen();
+    const builds = WASM_BUILDS.map((build) => inWasm(build, '--release', ...ignoredToo));
+    return [...builds, inWasm('simd128')];
+  },
+};
+type Suite = keyof typeof SUITES;
 
-run(
-  process.execPath,
-  ['node_modules/vitest/vitest.mjs', 'run'],
-  withEnv(long ? { ZKDILITHIUM_LONG: '1' } : {}),
+const QUICK: Suite[] = ['js', 'rust'];
+const ALL = Object.keys(SUITES) as Suite[];
+const named = positionals.map(
+  (name) =>
+    ALL.find((suite) => suite === name) ??
+    fail(
+      `There is no suite '${name}'. The suites are ${ALL.join(', ')}. ` +
+        `For one file, run 'npx vitest run ${name}'.`,
+    ),
 );
+const suites = named.length > 0 ? named : values.long ? ALL : QUICK;
+
+needRust();
+const stale = suites.includes('js') ? staleModules() : [];
+if (stale.length > 0) fail(stale.join('\n'));
+
+const commands = suites.flatMap((suite) => SUITES[suite]());
+if (suites.some((suite) => QUICK.includes(suite))) {
+  runInView(optimised('build', ADDON_AND_TESTS));
+  installAddon();
+}
+await runJobs(commands.map((command) => [command]));

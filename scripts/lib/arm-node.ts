@@ -10,8 +10,9 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { fail, prepare, which } from './shell.js';
-import { CACHE } from './system.js';
+import { fail, prepare } from './shell.js';
+import { CACHE, mayUseApt, needPrograms } from './system.js';
+import { needArmLinker } from './toolchain.js';
 
 /** Downloads `nodejs` and all that it needs, with an apt state that knows of nothing installed. */
 function download(state: string): string[] {
@@ -36,11 +37,15 @@ function download(state: string): string[] {
   return packages.map((file) => join(archives, file));
 }
 
-/** A folder for `qemu-aarch64 -L`, with Node at `usr/bin/node`. */
-export function armNodeRoot(): string {
+function armNodeRoot(): string {
   const root = join(CACHE, 'node-arm64');
   if (existsSync(root)) return root;
-  if (!which('apt-get')) fail('Node for arm64 comes from Debian: run this there, or on Arm.');
+  if (!mayUseApt()) {
+    fail(
+      'Node for arm64 comes from Debian. There, set ZKDILITHIUM_APT=1 to let this download it ' +
+        `into ${root} with apt-get, which needs no root. Or run this on an Arm machine.`,
+    );
+  }
   const work = `${root}.partial`;
   const unpacked = join(work, 'root');
   rmSync(work, { recursive: true, force: true });
@@ -50,4 +55,14 @@ export function armNodeRoot(): string {
   renameSync(unpacked, root);
   rmSync(work, { recursive: true });
   return root;
+}
+
+/**
+ * Installs what it takes to build for Arm and to run the result here.
+ * @returns A folder for `qemu-aarch64 -L`, with Node at `usr/bin/node`.
+ */
+export function needEmulation(): string {
+  needArmLinker();
+  needPrograms({ 'qemu-aarch64': 'qemu-user' });
+  return armNodeRoot();
 }

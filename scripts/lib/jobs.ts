@@ -2,7 +2,7 @@
 
 import { spawn } from 'node:child_process';
 import { availableParallelism } from 'node:os';
-import { fail } from './shell.js';
+import { fail, run, withEnv } from './shell.js';
 
 export interface Command {
   program: string;
@@ -14,10 +14,16 @@ export interface Command {
 /** Commands that run in order. */
 export type Job = readonly Command[];
 
+/** Runs one command with its output in view, and ends the script if it fails. */
+export function runInView({ program, args, env = {} }: Command): void {
+  run(program, args, withEnv(env));
+}
+
 /** Runs a command and prints its output in one piece. Resolves to why it failed, if it did. */
 function attempt({ program, args, env }: Command): Promise<string | undefined> {
   const line = [program, ...args].join(' ');
   console.error(`$ ${line} &`);
+  const start = performance.now();
   return new Promise((resolve) => {
     const child = spawn(program, args, {
       env: { ...process.env, ...env },
@@ -29,8 +35,9 @@ function attempt({ program, args, env }: Command): Promise<string | undefined> {
     }
     child.on('error', (error) => resolve(`${line} failed: ${error.message}`));
     child.on('close', (status) => {
+      const seconds = Math.round((performance.now() - start) / 1000);
       // The script may end next, which would cut short a write that is under way.
-      process.stdout.write(`\n# ${line}\n${Buffer.concat(printed)}`, () =>
+      process.stdout.write(`\n# ${line} (${seconds} s)\n${Buffer.concat(printed)}`, () =>
         resolve(status === 0 ? undefined : `${line} failed`),
       );
     });

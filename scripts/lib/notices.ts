@@ -28,13 +28,18 @@ function noticeOf({ name, license, repository, manifest_path }: Crate): string {
   return [`${name} (${license}), ${repository}`, ...texts].join('\n\n');
 }
 
-/** The notices for one of this repository's crates, built for `target`. */
-export function notices(crate: string, target: string): string {
+/** The name and version of each crate that is compiled into one of this repository's. */
+export function linkedCrates(crate: string, target: string): string[] {
   const tree = cargo(
     ...['tree', `--package=${crate}`, `--target=${target}`],
     ...['--edges=normal,no-proc-macro', '--prefix=none'],
   );
-  const linked = new Set(tree.match(/^\S+ \S+/gm));
+  return [...new Set(tree.match(/^\S+ \S+/gm))];
+}
+
+/** The notices for one of this repository's crates, built for `target`. */
+export function notices(crate: string, target: string): string {
+  const linked = new Set(linkedCrates(crate, target));
   const metadata = cargo('metadata', '--format-version=1', `--filter-platform=${target}`);
   const crates = (JSON.parse(metadata) as { packages: Crate[] }).packages.filter(
     ({ name, version, source }) => source !== null && linked.has(`${name} v${version}`),

@@ -4,11 +4,12 @@
  */
 
 import { existsSync, readdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { addToPath, fail, output, prepare, which } from './shell.js';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { addToPath, fail, output, prepare, which, withEnv } from './shell.js';
 import { CACHE, condaInstall, needPrograms } from './system.js';
 
-const RUST = '1.94.0';
+export const RUST = '1.94.0';
 const WASM_PACK = '0.14.0';
 /** The same as the crate's version in `Cargo.toml`. */
 const WASM_BINDGEN = '0.2.130';
@@ -81,7 +82,9 @@ export function needTool(
 }
 
 function cargoInstall(crate: string, version: string, prefix: string): void {
-  prepare('cargo', ['install', '--debug', '--root', prefix, '--version', version, crate]);
+  // These tools run for seconds, so the quickest compilation wins.
+  const quick = withEnv({ CARGO_PROFILE_DEV_DEBUG: 'false', CARGO_INCREMENTAL: '0' });
+  prepare('cargo', ['install', '--debug', '--root', prefix, '--version', version, crate], quick);
 }
 
 /** Rust for wasm, with wasm-bindgen and its test runner. */
@@ -106,4 +109,27 @@ export function needArmLinker(): void {
   needRust(ARM_TARGET);
   needPrograms({ 'aarch64-linux-gnu-gcc': 'gcc-aarch64-linux-gnu libc6-dev-arm64-cross' });
   process.env.CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER = 'aarch64-linux-gnu-gcc';
+}
+
+/** Compiler flags that keep the builder's folders out of panic messages, and so out of the package. */
+export function pathRemapping(): string[] {
+  // The folders below exist only once cargo has unpacked a crate.
+  output('cargo', ['tree', '--locked', '--package=zkdilithium', '--edges=normal']);
+  const cargoHome = resolve(process.env.CARGO_HOME ?? join(homedir(), '.cargo'));
+  const registry = join(cargoHome, 'registry', 'src');
+  // The folder of each registry is named after its address, which differs with a mirror.
+  const sources = existsSync(registry) ? readdirSync(registry).sort() : [];
+  // With the `rust-src` component, the standard library is named by its local copy too.
+  const library = join(output('rustc', ['--print=sysroot']) ?? '', 'lib/rustlib/src/rust');
+  const commit = /^commit-hash: (.*)/m.exec(output('rustc', ['-vV']) ?? '')?.[1];
+  return [
+    `${cargoHome}=crates`,
+    ...sources.map((name) => `${join(registry, name)}=crates`),
+    `${library}=/rustc/${commit}`,
+  ].map((mapping) => `--remap-path-prefix=${mapping}`);
+}
+
+/** The variable that gives the compiler flags. It outranks all others, and allows spaces in paths. */
+export function withRustflags(flags: readonly string[]): Record<string, string> {
+  return { CARGO_ENCODED_RUSTFLAGS: flags.join('\x1f') };
 }

@@ -1,0 +1,49 @@
+/**
+ * The one optimised native build. The addon and the Rust tests share its profile, its flags and its
+ * folder, so that their dependencies are compiled once.
+ */
+
+import { copyFileSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { addonName } from '../../js/engine/addon-name.js';
+import { addonFingerprint } from './fingerprint.js';
+import { notices } from './notices.js';
+import { type ARM_TARGET, pathRemapping, withRustflags } from './toolchain.js';
+
+export const ADDON_CRATE = 'zkdilithium-node';
+
+/** Builds with other flags, plain `cargo` among them, would undo each other's work in one folder. */
+export const nativeFolder = (cross?: typeof ARM_TARGET): string =>
+  resolve('target', cross ? 'cross' : 'native');
+
+const LIBRARIES: Record<string, string> = {
+  darwin: 'libzkdilithium_node.dylib',
+  win32: 'zkdilithium_node.dll',
+};
+
+/** The environment in which cargo makes the build. The caller's own compiler flags are kept. */
+export function nativeEnv(cross?: typeof ARM_TARGET): Record<string, string> {
+  const { CARGO_ENCODED_RUSTFLAGS: encoded, RUSTFLAGS: plain = '' } = process.env;
+  const own = (encoded?.split('\x1f') ?? plain.split(/\s+/)).filter((flag) => flag !== '');
+  return {
+    CARGO_TARGET_DIR: nativeFolder(cross),
+    ZKDILITHIUM_FINGERPRINT: addonFingerprint(),
+    ...withRustflags([...own, ...pathRemapping()]),
+  };
+}
+
+/**
+ * Copies the addon that cargo has built into `native/`, with its notices, and returns its path.
+ * @param cross - The target, unless the addon is for this machine.
+ */
+export function installAddon(cross?: typeof ARM_TARGET): string {
+  const [platform, arch] = cross ? ['linux', 'arm64'] : [process.platform, process.arch];
+  const library = LIBRARIES[platform] ?? 'libzkdilithium_node.so';
+  const addon = `native/${addonName(platform, arch)}`;
+  mkdirSync('native', { recursive: true });
+  // Overwriting the file in place would crash any process that has it loaded.
+  copyFileSync(resolve(nativeFolder(cross), cross ?? '', 'release', library), `${addon}.new`);
+  renameSync(`${addon}.new`, addon);
+  writeFileSync(`${addon}.NOTICES.txt`, notices(ADDON_CRATE, cross ?? 'host-tuple'));
+  return addon;
+}
