@@ -1,6 +1,9 @@
-/** Fails if the public API differs from the reports in `--folder`. `--update` rewrites them. */
+/**
+ * Fails if the public API differs from the reports in `--folder`. `--update` rewrites them, and the
+ * list of entries in `package.json`.
+ */
 
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import {
@@ -9,7 +12,7 @@ import {
   ExtractorConfig,
   ExtractorLogLevel,
 } from '@microsoft/api-extractor';
-import manifest from '../package.json' with { type: 'json' };
+import { ENTRIES, MANIFEST_FIELDS } from './lib/entries.js';
 import { fail } from './lib/shell.js';
 
 const { update, folder } = parseArgs({
@@ -19,9 +22,7 @@ const { update, folder } = parseArgs({
   },
 }).values;
 
-const entries = Object.values(manifest.exports).flatMap((entry) =>
-  typeof entry === 'string' ? [] : [entry.import],
-);
+const entries = ENTRIES.map(({ name }) => `./dist/esm/${name}.js`);
 const declarationsOf = (entry: string): string => resolve(entry.replace(/js$/, 'd.ts'));
 
 function configOf(entry: string): ExtractorConfig {
@@ -51,11 +52,15 @@ function configOf(entry: string): ExtractorConfig {
   });
 }
 
+const manifest = readFileSync('package.json', 'utf8');
+const current = `${JSON.stringify({ ...JSON.parse(manifest), ...MANIFEST_FIELDS }, null, 2)}\n`;
+if (update && current !== manifest) writeFileSync('package.json', current);
+
 mkdirSync(folder, { recursive: true });
 const options = {
   localBuild: update,
   printApiReportDiff: true,
-  compilerState: CompilerState.create(configOf(manifest.exports['.'].import)),
+  compilerState: CompilerState.create(configOf('./dist/esm/index.js')),
 };
 const changed = entries.filter((entry) => !Extractor.invoke(configOf(entry), options).succeeded);
 if (changed.length > 0) {

@@ -1,13 +1,16 @@
-/** Builds `dist/` from `js/`: ESM, CJS, and ESM for Workers. It needs no Rust. */
+/** Builds `dist/` from `js/`: ESM, CJS, and ESM for each edge runtime. It needs no Rust. */
 
-import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { basename } from 'node:path';
+import { cpSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { type BuildOptions, build } from 'rolldown';
+import { edgeWasm } from './lib/edge-wasm.js';
+import { EDGE_CONDITIONS, ENTRIES, type Entry, STUBS } from './lib/entries.js';
 import { addonFingerprint } from './lib/fingerprint.js';
 import { inlineWasm } from './lib/inline-wasm.js';
 import { prepare } from './lib/shell.js';
+import { WASM_MODULES } from './lib/wasm-modules.js';
 
-const PORTABLE = ['js/index.ts', 'js/zk.ts', 'js/privacy-pass.ts'];
+const sourcesOf = (entries: Entry[]): string[] => entries.map(({ name }) => `js/${name}.ts`);
 
 /** What the wasm and the native entry share. It makes one chunk, since Node pays for each file. */
 const SHARED = /[\\/]js[\\/](signer[\\/](api|common)|engine[\\/]engine)\.ts$/;
@@ -16,7 +19,7 @@ const NOBLE_NOTICE = `/*! Includes @noble/hashes.\n${readFileSync('node_modules/
 
 function options(folder: string, format: 'esm' | 'cjs'): BuildOptions {
   return {
-    input: [...PORTABLE, 'js/native.ts'],
+    input: sourcesOf(ENTRIES),
     platform: format === 'cjs' ? 'node' : 'neutral',
     external: /^node:/,
     plugins: [inlineWasm],
@@ -36,22 +39,19 @@ function options(folder: string, format: 'esm' | 'cjs'): BuildOptions {
 rmSync('dist', { recursive: true, force: true });
 await build(options('esm', 'esm'));
 await build(options('cjs', 'cjs'));
-// Workers may not compile bytes, so there the wasm stays in files that are imported as modules.
-await build({
-  ...options('workerd', 'esm'),
-  input: PORTABLE,
-  plugins: [
-    {
-      name: 'wasm-files',
-      resolveId: (id) =>
-        id.endsWith('.wasm') ? { id: `./${basename(id)}`, external: 'absolute' } : null,
-    },
-  ],
-});
-for (const file of readdirSync('js/wasm', { recursive: true, encoding: 'utf8' })) {
-  if (file.endsWith('.wasm')) cpSync(`js/wasm/${file}`, `dist/workerd/${basename(file)}`);
+for (const condition of EDGE_CONDITIONS) {
+  const input = sourcesOf(ENTRIES.filter(({ portable }) => portable));
+  await build({ ...options(condition, 'esm'), input, plugins: [edgeWasm(condition)] });
 }
-cpSync('js/wasm/NOTICES.txt', 'dist/NOTICES.txt');
+const notices = Object.values(WASM_MODULES).map(({ folder }) =>
+  readFileSync(`${folder}/NOTICES.txt`),
+);
+writeFileSync('dist/NOTICES.txt', notices.join('\n'));
+
+for (const [path, stub] of STUBS) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, `${JSON.stringify(stub, null, 2)}\n`);
+}
 
 // `npm run lint` checks the types; here they are only written out.
 prepare(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'js', '--noCheck']);

@@ -12,8 +12,13 @@ export interface Patch {
   steps: readonly number[];
 }
 
-/** Base64, a patch, or a compiled module for Workers, which may not compile bytes. */
-export type Source = string | Patch | WebAssembly.Module;
+/** Stands for a wasm build that is not shipped under an export condition. */
+interface LeftOut {
+  leftOutOf: string;
+}
+
+/** Base64, a patch, or a compiled module for edge runtimes, which may not compile bytes. */
+export type Source = string | Patch | WebAssembly.Module | LeftOut;
 
 function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
   const builtIn = (Uint8Array as { fromBase64?: typeof fromBase64 }).fromBase64;
@@ -46,5 +51,6 @@ function applyPatch({ base, fresh, size, steps }: Patch): Uint8Array<ArrayBuffer
 
 export function compile(source: Source): WebAssembly.Module {
   if (typeof source === 'string') return new WebAssembly.Module(fromBase64(source));
+  if ('leftOutOf' in source) throw new Error(`the ${source.leftOutOf} build leaves it out`);
   return 'steps' in source ? new WebAssembly.Module(applyPatch(source)) : source;
 }

@@ -6,11 +6,12 @@
  */
 
 import { readFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import type { Plugin } from 'rolldown';
 
 const BASE = 'simd128.wasm';
-const PATCHED = ['relaxed-simd.wasm', 'scalar.wasm'];
+/** The signer's other builds. Any other file is carried whole. */
+const PATCHED = ['relaxed-simd', 'scalar'].map((build) => resolve(`js/wasm/${build}.wasm`));
 /** A shorter match costs more as a step than as bytes for gzip. */
 const LEAST_MATCH = 16;
 
@@ -52,7 +53,7 @@ export const inlineWasm: Plugin = {
   load(id) {
     if (!id.endsWith('.wasm')) return null;
     const bytes = readFileSync(id);
-    if (!PATCHED.includes(basename(id))) {
+    if (!PATCHED.includes(resolve(id))) {
       return { code: `export default '${bytes.toString('base64')}';`, moduleType: 'js' };
     }
     const { fresh, steps } = difference(readFileSync(join(dirname(id), BASE)), bytes);
