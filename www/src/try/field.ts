@@ -1,13 +1,6 @@
+import { type Decoded, type Kind, NAMES, readBytes } from '../../../js/cli/reader.js';
 import { byId, download, element, messageOf, picksFile, say } from '../dom.js';
-import {
-  type Decoded,
-  decode,
-  decodeFile,
-  encode,
-  type Format,
-  type Kind,
-  NAMES,
-} from '../encoding.js';
+import { encode, type Format } from '../encoding.js';
 import { size } from '../units.js';
 
 /** Far more than any key or signature takes, however it is spaced. */
@@ -57,7 +50,7 @@ export class Field {
 
   /** Throws an error that names the cause if the text cannot be read. */
   get bytes(): Uint8Array {
-    return decode(this.kind, this.#text.value).bytes;
+    return readBytes(this.#text.value, this.kind).bytes;
   }
 
   show(bytes: Uint8Array, remark = ''): void {
@@ -82,7 +75,7 @@ export class Field {
 
   #check(): Uint8Array | undefined {
     try {
-      const { bytes, format } = decode(this.kind, this.#text.value);
+      const { bytes, format } = readBytes(this.#text.value, this.kind);
       this.#mark(`${size(bytes.length)}, read as ${format}`, true);
       return bytes;
     } catch (error) {
@@ -117,7 +110,7 @@ export class Field {
       if (file.size > LARGEST_FILE) {
         throw new Error(`With ${size(file.size)} it is too large for a ${NAMES[this.kind]}.`);
       }
-      decoded = decodeFile(this.kind, new Uint8Array(await file.arrayBuffer()));
+      decoded = readBytes(new Uint8Array(await file.arrayBuffer()), this.kind);
     } catch (error) {
       say(this.#note, `${file.name} was not loaded. ${messageOf(error)}`, 'bad');
       return;

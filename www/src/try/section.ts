@@ -1,9 +1,10 @@
 /** "Try it": a key, a signature and a verdict. */
 
 import { getPublicKey, lengths } from 'zkdilithium';
+import { readBytes } from '../../../js/cli/reader.js';
 import { Background } from '../background.js';
 import { byId, messageOf, say } from '../dom.js';
-import { decode, type Format } from '../encoding.js';
+import type { Format } from '../encoding.js';
 import { duration } from '../units.js';
 import { Field } from './field.js';
 import { messageBox } from './message.js';
@@ -61,7 +62,7 @@ export function startTrying(): void {
   });
 
   async function makeKey(): Promise<void> {
-    const given = seed.value.trim() === '' ? undefined : decode('seed', seed.value);
+    const given = seed.value.trim() === '' ? undefined : readBytes(seed.value, 'seed');
     const { value, ms } = await background.run('keygen', given?.bytes);
     publicKey.show(value.publicKey);
     secretKey.show(value.secretKey);
