@@ -6,13 +6,20 @@
  * @packageDocumentation
  */
 
-export { type FetchWithTokenOptions, fetchWithToken } from './privacy-pass/client/fetch.js';
+export {
+  type FetchWithTokenOptions,
+  fetchWithToken,
+  type ObtainTokensOptions,
+  obtainTokens,
+} from './privacy-pass/client/linkable.js';
+export type { OnUnanswered, UnansweredReason } from './privacy-pass/client/offers.js';
 export type { TrustedIssuer } from './privacy-pass/client/remote-issuer.js';
 export {
   createTokenRequest,
   type PendingToken,
   type TokenRequestOptions,
 } from './privacy-pass/client/token-request.js';
+export type { ProtectedHandler, RouteOptions } from './privacy-pass/server/guard.js';
 export { Issuer, type IssuerOptions } from './privacy-pass/server/issuer.js';
 export {
   Origin,

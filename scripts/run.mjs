@@ -63,7 +63,11 @@ if (!(major === 20 ? minor >= 19 : major > 22 || (major === 22 && minor >= 12)))
 /** Set-up writes to stderr, so that stdout holds only what was asked for. */
 const setUp = { stdio: [0, 2, 2] };
 
-const wanted = Object.entries(manifest('.').devDependencies ?? {});
+// An alias is written `npm:name@version`.
+const wanted = Object.entries(manifest('.').devDependencies ?? {}).map(([name, range]) => [
+  name,
+  range.split('@').at(-1),
+]);
 if (wanted.some(([name, version]) => manifest(`node_modules/${name}`).version !== version)) {
   const flags = ['--ignore-scripts', '--include=dev', '--no-dry-run', '--no-audit', '--no-fund'];
   run('npm', ['ci', ...flags], { ...setUp, shell: process.platform === 'win32' });

@@ -5,12 +5,27 @@ import { describe } from '../signer/arguments.js';
 /** Unregistered. The letters are "ZD". */
 const DEFAULT_TOKEN_TYPE = 0x5a44;
 
+/** How far apart the clocks of origins, stores and clients may be, in milliseconds. */
+export const MAX_SKEW = 300_000;
+
 /** A host and an optional port: the authority of a URI, without a user or a comma. */
-const SERVER_NAME = /^(?:\[[\da-f:.]{2,45}\]|[\w\-.~%!$&'()*+;=]{1,255})(?::(\d{1,5}))?$/i;
+const SERVER_NAME = /^(?:(\[[\da-f:.]{2,45}\])|[\w\-.~%!$&'()*+;=]{1,255})(?::(\d{1,5}))?$/i;
+const BAD_ESCAPE = /%(?![\da-f]{2})/i;
+
+/** An http or https URL, or else `undefined`. */
+export function parseUrl(text: unknown, base?: URL): URL | undefined {
+  try {
+    const url = new URL(text as string, base);
+    return /^https?:$/.test(url.protocol) ? url : undefined;
+  } catch {
+    return undefined;
+  }
+}
 
 export function isServerName(name: string): boolean {
-  const match = SERVER_NAME.exec(name);
-  return match !== null && Number(match[1] ?? 0) <= 0xffff;
+  const [match, ipv6, port = 0] = SERVER_NAME.exec(name) ?? [];
+  if (!match || Number(port) > 0xffff) return false;
+  return ipv6 ? parseUrl(`http://${ipv6}`) !== undefined : !BAD_ESCAPE.test(name);
 }
 
 /** One spelling for all the names of a server. A missing port means 443 (RFC 9577, 2.1.1.1). */

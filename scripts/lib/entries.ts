@@ -9,6 +9,7 @@ const TABLE: Record<string, 'anywhere' | 'node'> = {
   './native': 'node',
   './zk': 'anywhere',
   './privacy-pass': 'anywhere',
+  './privacy-pass/node': 'node',
 };
 
 export interface Entry {

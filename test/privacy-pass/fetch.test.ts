@@ -26,7 +26,7 @@ async function deploy({ issuerOptions, originOptions, issuerDetour, originDetour
   const origin = await listen((name) =>
     via(originDetour, guarded(newOrigin({ name, ...originOptions }))),
   );
-  const options = { issuers: [{ name: 'issuer.example', url: issuer.url }] };
+  const options = { issuers: [{ name: 'issuer.example', url: issuer.url }], onUnanswered: vi.fn() };
   const get = (init, path = '/') => fetchWithToken(origin.url + path, init, options);
   return { issuer, origin, options, get };
 }
@@ -117,18 +117,30 @@ describe('over HTTP', () => {
   const challenging = (status, header) => () =>
     new Response('missing', { status, headers: { 'www-authenticate': header } });
   test.each([
-    ['an unlisted issuer', { originOptions: { issuerName: 'other.example' } }],
-    ['another scheme', { originDetour: challenging(401, 'Basic realm="a"') }],
-    ['a broken challenge', { originDetour: challenging(401, 'PrivateToken challenge="WkQA"') }],
-    ['no challenge', { originDetour: () => new Response('missing', { status: 401 }) }],
+    ['an unlisted issuer', { originOptions: { issuerName: 'other.example' } }, 'unknown-issuer'],
+    ['another token type', { originOptions: { tokenType: 2 } }, 'wrong-type'],
+    ['another scheme', { originDetour: challenging(401, 'Basic realm="a"') }, 'no-challenge'],
+    [
+      'a broken challenge',
+      { originDetour: challenging(401, 'PrivateToken challenge="WkQA"') },
+      'no-challenge',
+    ],
+    [
+      'no challenge',
+      { originDetour: () => new Response('missing', { status: 401 }) },
+      'no-challenge',
+    ],
     [
       'another status',
       { originDetour: async () => challenging(403, (await newOrigin().challenge()).header)() },
+      undefined,
     ],
-  ])('an answer with %s comes back unread', async (_, setup) => {
-    const { issuer, get } = await deploy(setup);
+  ])('an answer with %s comes back unread, and a 401 is explained', async (_, setup, reason) => {
+    const { issuer, origin, options, get } = await deploy(setup);
     expect(await (await get()).text()).toBe('missing');
     expect(issuer.seen).toEqual([]);
+    const explained = reason ? [[reason, expect.stringContaining(origin.host)]] : [];
+    expect(options.onUnanswered.mock.calls).toEqual(explained);
   });
 
   test('a challenge for another origin is an error, and reaches no issuer', async () => {
@@ -198,8 +210,9 @@ describe('a redirect', () => {
 
   test('to another origin earns no token', async () => {
     const target = await listen((name) => guarded(newOrigin({ name })));
-    const { issuer, get } = await deploy({ originDetour: moved(302, target.url) });
+    const { issuer, options, get } = await deploy({ originDetour: moved(302, target.url) });
     expect((await get({}, '/old')).status).toBe(401);
+    expect(options.onUnanswered).toHaveBeenCalledExactlyOnceWith('redirected', expect.any(String));
     expect(issuer.seen).toEqual([]);
   });
 
@@ -236,6 +249,17 @@ describe('an issuer', () => {
       message: expect.stringMatching(message),
     });
     expect(summary(origin)).toEqual(['GET / 401']);
+  });
+
+  const junk = '\u001b[2J\u0007\r\n\u202e\u2028\u0085';
+  test.each([
+    ['its directory', on('GET', () => new Response(junk))],
+    ['its request URL', listing({ 'issuer-request-uri': `http://[${junk}` })],
+    ['a refusal', on('GET', () => new Response(`a${junk}b`, { status: 500 }))],
+  ])('gets no control character into an error by %s', async (_, issuerDetour) => {
+    const { code, message, cause } = await (await deploy({ issuerDetour })).get().catch((e) => e);
+    expect(code).toBe('ISSUANCE_FAILED');
+    expect(message + cause.message).toMatch(/^[ -~]+$/);
   });
 
   test.each([
@@ -317,13 +341,13 @@ describe('an abort', () => {
 
 describe('with a fetch of its own', () => {
   /** Answers the challenges in `header`, and lists the calls. */
-  async function calls(url, header, init) {
+  async function calls(url, header, init?, issuer = 'issuer.example') {
     const fetch = vi.fn((request) =>
       request.url.startsWith('https://issuer.example/')
         ? newIssuer().fetch(request)
         : new Response(null, { status: 401, headers: { 'www-authenticate': header } }),
     );
-    await fetchWithToken(url, init, { issuers: ['issuer.example'], fetch });
+    await fetchWithToken(url, init, { issuers: [issuer], fetch });
     return fetch.mock.calls;
   }
   const offer = (originInfo, issuerName = 'issuer.example') => {
@@ -373,13 +397,22 @@ describe('with a fetch of its own', () => {
   });
 
   const name = 'issuer.example';
+  test('cookies that were asked for go with the token request alone', async () => {
+    const sent = await calls('https://a.example', offer([]), {}, { name, credentials: 'include' });
+    const modes = sent.map(([{ credentials }]) => credentials);
+    expect(modes).toEqual(['same-origin', 'omit', 'include', 'same-origin']);
+  });
+
   test.each([
     [{ issuers: undefined }, /^options.issuers must be an array/],
     [{ issuers: [] }, /^options.issuers must not be empty/],
     [{ issuers: [`https://${name}`] }, /^options.issuers\[0\] must be an ASCII host/],
     [{ issuers: [`${name}:65536`] }, /^options.issuers\[0\] must be an ASCII host/],
     [{ issuers: [{ name, url: name }] }, /^options.issuers\[0\].url must be an http/],
-    [{ issuers: [{ name, url: `https://${name}/a` }] }, /^options.issuers\[0\].url must be/],
+    [{ issuers: [{ name, url: `https://${name}/a?b` }] }, /^options.issuers\[0\].url must be/],
+    [{ issuers: [{ name, url: `https://a@${name}` }] }, /^options.issuers\[0\].url must be/],
+    [{ issuers: [{ name, credentials: true }] }, /^options.issuers\[0\].credentials must be/],
+    [{ onUnanswered: true }, /^options.onUnanswered must be a function/],
     [{ issuers: [{ name, headers: { a: 'b\nc' } }] }, /^options.issuers\[0\].headers must hold/],
     [{ issuers: [{ name, key }] }, /^options.issuers\[0\].key is not one of/],
     [{ fetch: 'fetch' }, /^options.fetch must be a function/],

@@ -1,83 +1,79 @@
-/** Runs the examples of the guide, and checks what they say they print. */
+/** Runs the examples of the guides. */
 
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import * as privacyPass from 'zkdilithium/privacy-pass';
+import * as node from 'zkdilithium/privacy-pass/node';
 import * as zk from 'zkdilithium/zk';
-import { exec, ROOT, remove, temporaryFolder } from '../support/install.js';
 import { toHex } from '../support/vectors.js';
-import { freePort, start, startRedis } from './processes.js';
-import { key, seedOf } from './support.js';
+import { examplesOf, pageOf } from './examples.js';
+import { startRedis } from './processes.js';
+import { seedOf } from './support.js';
 
-const guide = readFileSync(join(ROOT, 'docs/privacy-pass.md'), 'utf8');
-const examples = new Map(
-  Array.from(guide.matchAll(/```js\n(?:\/\/ (\S+)\n)?(.*?)```/gs), ([, name, code]) => [
-    name,
-    code,
-  ]),
-);
-const folder = temporaryFolder();
-const PLAIN = { ...process.env, FORCE_COLOR: '0' };
+const SECRETS = { ISSUER_SEED: toHex(seedOf(1)), ORIGIN_SECRET: toHex(seedOf(9)) };
 
-beforeAll(async () => {
-  mkdirSync(join(folder, 'node_modules'));
-  symlinkSync(ROOT, join(folder, 'node_modules/zkdilithium'));
-  symlinkSync(join(ROOT, 'node_modules/redis'), join(folder, 'node_modules/redis'));
-  const ports = { 8001: await freePort(), 8002: await freePort() };
-  for (const [name, code] of examples) {
-    writeFileSync(
-      join(folder, name),
-      code.replace(/\b800[12]\b/g, (port) => ports[port]),
-    );
-  }
-});
-afterAll(() => remove(folder));
-
-function expectItsOutput(name) {
-  const lines = examples.get(name).match(/(?<=\/\/ prints: ).*/g);
-  expect(exec(process.execPath, [name], folder, PLAIN).split('\n')).toEqual(lines);
-}
-
-test('every example is run below, and every export is described', () => {
-  expect([...examples.keys()].join(' ')).toBe(
-    'issuer.mjs origin.mjs client.mjs serve.mjs steps.mjs shared.mjs proof.mjs',
-  );
-  for (const name of Object.keys({ ...privacyPass, ...zk })) expect(guide).toContain(name);
+test('every export is described', () => {
+  const text = ['privacy-pass.md', 'deployment.md'].map(pageOf).join();
+  for (const name of Object.keys({ ...privacyPass, ...node, ...zk })) expect(text).toContain(name);
 });
 
-test('the issuer, the origin and the client', async () => {
-  for (const name of ['issuer.mjs', 'origin.mjs']) {
-    onTestFinished((await start(process.execPath, [name], /listening/, { cwd: folder })).stop);
-  }
-  expectItsOutput('client.mjs');
+describe('linkable tokens', async () => {
+  const { names, serve, check } = await examplesOf('privacy-pass.md', SECRETS);
 
-  // Each 401 leaves the body unread, and this one is more than the sockets hold.
-  const upload = readFileSync(join(folder, 'client.mjs'), 'utf8')
-    .replace('{},', "{ method: 'POST', body: new Uint8Array(1e6) },")
-    .replace(/^const response = .*/ms, 'for (let i = 0; i < 4; i++) { $& }');
-  expect(upload).toMatch(/for \(.*POST/s);
-  const printed = exec(process.execPath, ['--input-type=module', '-e', upload], folder, PLAIN);
-  expect(printed.split('\n')).toEqual(Array(4).fill('200 welcome'));
+  test('every example is run below', () => {
+    expect(names).toBe('issuer.mjs origin.mjs client.mjs steps.mjs later.mjs proof.mjs');
+  });
+
+  test('the issuer, which may restart, the origin and the clients', async () => {
+    const stopIssuer = await serve('issuer.mjs');
+    await serve('origin.mjs');
+    check('client.mjs');
+    await stopIssuer();
+    await serve('issuer.mjs');
+    check('later.mjs');
+  });
+
+  test.each(['steps.mjs', 'proof.mjs'])('%s', check);
 });
 
-test.each(['steps.mjs', 'proof.mjs'])('%s', expectItsOutput);
-
-test('the origin on Redis remembers a token from one run to the next', async () => {
-  const redis = await startRedis();
-  onTestFinished(redis.stop);
-  writeFileSync(join(folder, 'issuer.pub'), key.verifyingKey.toBytes());
-  const script = `
+describe('deployment', async () => {
+  const { names, ports, write, serve, run } = await examplesOf('deployment.md', SECRETS);
+  const roles = (more = '') => `
     import { SigningKey } from 'zkdilithium';
-    import { createTokenRequest } from 'zkdilithium/privacy-pass';
-    import { origin, redis } from './shared.mjs';
-    const key = SigningKey.fromBytes(Buffer.from('${toHex(key.toBytes())}', 'hex'));
-    const { challenge } = await origin.challenge();
-    const pending = await createTokenRequest(challenge, key.verifyingKey, { nonce: Buffer.alloc(32) });
-    const token = await pending.finalize(key.signMu(pending.request.subarray(3)));
-    console.log((await origin.redeem(token)).reason ?? 'accepted');
-    redis.destroy();`;
-  const env = { ...process.env, REDIS_URL: redis.url, ORIGIN_SECRET: toHex(seedOf(9)) };
-  const run = () => exec(process.execPath, ['--input-type=module', '-e', script], folder, env);
-  expect([run(), run()]).toEqual(['accepted', 'spent']);
+    import { createTokenRequest, Issuer, Origin } from 'zkdilithium/privacy-pass';
+    const key = SigningKey.fromSeed(new Uint8Array(32));
+    const keys = [key.verifyingKey];
+    export const issuer = new Issuer({ name: 'issuer.example', keys: [key], basePath: '/api/pp' });
+    export const origin = new Origin({ name: '127.0.0.1:8002', issuerName: issuer.name, keys, ${more} });`;
+
+  test('every example is run below', () => {
+    expect(names).toBe('hono.mjs express.mjs shared.mjs');
+  });
+
+  test.each(['hono.mjs', 'express.mjs'])('%s', async (name) => {
+    write('roles.mjs', roles());
+    await serve(name);
+    const url = `http://127.0.0.1:${ports[8002]}`;
+    const issuers = [{ name: 'issuer.example', url: `${url}/api/pp` }];
+    const response = await privacyPass.fetchWithToken(`${url}/members/news`, {}, { issuers });
+    expect(await response.text()).toBe('welcome');
+    expect(response.headers.get('access-control-allow-origin')).toBe('*');
+    expect((await fetch(`${url}/members/news`)).status).toBe(401);
+  });
+
+  test('an origin on Redis remembers a token from one run to the next', async () => {
+    const redis = await startRedis();
+    onTestFinished(redis.stop);
+    write(
+      'redeem.mjs',
+      `import { redis, shared } from './shared.mjs';
+      ${roles('...shared')}
+      const { challenge } = await origin.challenge();
+      const pending = await createTokenRequest(challenge, keys[0], { nonce: Buffer.alloc(32) });
+      const token = await pending.finalize(await issuer.issue(pending.request));
+      console.log((await origin.redeem(token)).reason ?? 'accepted');
+      redis.destroy();`,
+    );
+    const redeem = () => run('redeem.mjs', { REDIS_URL: redis.url });
+    expect([redeem(), redeem()]).toEqual(['accepted', 'spent']);
+  });
 });

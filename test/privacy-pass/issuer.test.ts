@@ -1,11 +1,12 @@
-import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { SigningKey } from 'zkdilithium';
 import { createTokenRequest } from 'zkdilithium/privacy-pass';
 import {
+  clashingKeys,
   DIRECTORY_PATH,
   flipped,
+  freezeTime,
   key,
   listen,
   newIssuer,
@@ -63,20 +64,26 @@ test('the directory lists each key in order, and each key signs', async () => {
 });
 
 test('two keys with one truncated id are refused', () => {
-  const byId = new Map();
-  for (let n = 0; ; n++) {
-    const next = SigningKey.fromSeed(seedOf(n));
-    const id = createHash('sha256').update(next.verifyingKey.toBytes()).digest()[31];
-    if (byId.has(id)) {
-      const keys = [...byId.values()];
-      const clash = `options.keys[${n}] has the same truncated id as options.keys[${keys.indexOf(byId.get(id))}]`;
-      expect(() => newIssuer({ keys })).not.toThrow();
-      expect(() => newIssuer({ keys: [...keys, next] })).toThrow(clash);
-      return;
-    }
-    byId.set(id, next);
-  }
+  const [first, second] = clashingKeys();
+  const other = SigningKey.fromSeed(seedOf(255));
+  expect(() => newIssuer({ keys: [other, first] })).not.toThrow();
+  expect(() => newIssuer({ keys: [other, first, second] })).toThrow(
+    'options.keys[2] has the same truncated id as options.keys[1]',
+  );
 });
+
+test.each(['/api/pp', '/api/pp/'])(
+  'the base path %s may be on a request or not',
+  async (basePath) => {
+    const issuer = newIssuer({ basePath });
+    for (const base of ['/api/pp', '']) {
+      const directory = await (await issuer.fetch(at(base + DIRECTORY_PATH))).json();
+      expect(directory['issuer-request-uri']).toBe('/api/pp/token-request');
+      expect((await issuer.fetch(at(`${base}/token-request`, posting(request)))).status).toBe(200);
+    }
+    expect((await issuer.fetch(at(`/api${DIRECTORY_PATH}`))).status).toBe(404);
+  },
+);
 
 test.each([
   ['another type', flipped(request, 1), /unsupported token type/],
@@ -126,6 +133,13 @@ test('an endless body is not read on, whatever Content-Length says', async () =>
   const endless = new ReadableStream({ pull }, { highWaterMark: 0 });
   const response = await newIssuer().fetch(post(endless, { 'content-length': '75' }));
   expect([response.status, pulls]).toEqual([422, 2]);
+});
+
+test('a body that stalls gets 408 after ten seconds', async () => {
+  freezeTime();
+  const pending = newIssuer().fetch(post(new ReadableStream()));
+  await vi.advanceTimersByTimeAsync(10_000);
+  expect((await pending).status).toBe(408);
 });
 
 test('an oversized body gets its 422 over HTTP', async () => {
@@ -190,6 +204,7 @@ test('cors opens every answer to pages', async () => {
   const responses = await Promise.all(requests.map(issuer.fetch));
   expect(responses.map(({ status }) => status)).toEqual([204, 200, 302, 200]);
   for (const { headers } of responses) expect(headers.get('access-control-allow-origin')).toBe('*');
+  expect(responses[2].headers.get('access-control-expose-headers')).toMatch('retry-after');
   expect(responses[0].headers.get('access-control-allow-headers')).toBe('authorization, *');
   expect(await finalize(await responses[3].arrayBuffer())).toHaveLength(2474);
 });
@@ -202,6 +217,10 @@ test.each([
   [{ authorize: true }, /^options.authorize must be a function/],
   [{ authorise: () => false }, /^options.authorise is not one of/],
   [{ cors: '*' }, /^options.cors must be a boolean/],
+  ...['api', '//api', '/a b', '/a?b', '/a/../b', 'https://a.example/b'].map((basePath) => [
+    { basePath },
+    /^options.basePath must be a path/,
+  ]),
 ])('bad options %# are refused', (options, message) => {
   expect(() => newIssuer(options)).toThrow(message);
 });

@@ -245,6 +245,64 @@ describe('a shared store', () => {
     }
   });
 
+  /** What `action` gives on a machine whose wall clock is so many seconds ahead. */
+  async function ahead(seconds, action) {
+    vi.setSystemTime(Date.now() + 1000 * seconds);
+    const result = await action();
+    vi.setSystemTime(Date.now() - 1000 * seconds);
+    return result;
+  }
+
+  test.each([61, 300])('with a maxAge of 30, serves clocks %i s apart', async (skew) => {
+    freezeTime();
+    vi.advanceTimersByTime(29_999);
+    const shared = { store: forgetfulStore(), secret, maxAge: 30 };
+    const fromFast = await ahead(skew, () => tokenFor(newOrigin(shared)));
+    expect(await newOrigin(shared).redeem(fromFast)).toEqual(OK);
+
+    // A challenge from a slow clock looks like an old one, so it takes `clockSkew`.
+    const [slow, fast] = [0, 1].map(() => newOrigin({ ...shared, clockSkew: skew }));
+    const fromSlow = await tokenFor(slow);
+    const strict = await ahead(skew, () => newOrigin(shared).redeem(fromSlow));
+    expect(strict).toEqual(refused('unknown-challenge'));
+    expect(await ahead(skew, () => fast.redeem(fromSlow))).toEqual(OK);
+    vi.advanceTimersByTime(1000 * (30 + skew));
+    expect(await slow.redeem(fromSlow)).toEqual(refused('spent'));
+    vi.advanceTimersByTime(1);
+    expect(await slow.redeem(fromSlow)).toEqual(refused('unknown-challenge'));
+  });
+
+  test.each([
+    [601, 1],
+    [5000, 10],
+  ])('serves a peer after %i steps back of a second, %i s apart', async (steps, seconds) => {
+    freezeTime();
+    const shared = { store: forgetfulStore(), secret };
+    const stepped = newOrigin(shared);
+    for (let step = 0; step < steps; step++) {
+      await stepped.challenge();
+      vi.advanceTimersByTime(1000 * seconds);
+      vi.setSystemTime(Date.now() - 1000);
+    }
+    expect(await newOrigin(shared).redeem(await tokenFor(stepped))).toEqual(OK);
+    expect(await stepped.redeem(await tokenFor(newOrigin(shared)))).toEqual(OK);
+  });
+
+  test.each([1, 30, 3600])('outlasts a clock that catches up, with maxAge %i', async (maxAge) => {
+    freezeTime();
+    const shared = { store: forgetfulStore(), secret, maxAge, clockSkew: 300 };
+    const origin = newOrigin(shared);
+    const token = await ahead(Math.max(maxAge, 300), () => tokenFor(newOrigin(shared)));
+    expect(await origin.redeem(token)).toEqual(OK);
+    vi.setSystemTime(Date.now() - 1000 * MINUTE);
+    let reason = 'spent';
+    while (reason === 'spent') {
+      vi.advanceTimersByTime(MINUTE);
+      ({ reason } = await origin.redeem(token));
+    }
+    expect(reason).toBe('unknown-challenge');
+  });
+
   const failure = new Error('down');
   const fail = () => {
     throw failure;
@@ -346,6 +404,12 @@ test.each([
   [{ name: 'https://origin.example' }, /^options.name must be an ASCII host/],
   [{ name: 'a.example,b.example' }, /^options.name must be an ASCII host/],
   [{ name: 'a.example:65536' }, /^options.name must be an ASCII host/],
+  ...['%zz', 'a%4', '[:::::]', '[1.2]', '[::1::2]:80'].map((name) => [
+    { name },
+    /^options.name must be an ASCII host/,
+  ]),
+  [{ clockSkew: 5 }, /^options.clockSkew needs options.store/],
+  [{ store, clockSkew: 301 }, /^options.clockSkew must be an integer from 0 to 300/],
   [{ name: 'a'.repeat(256) }, /^options.name must be an ASCII host/],
   [{ issuerName: undefined }, /^options.issuerName must be a string/],
   [{ keys: [] }, /^options.keys must not be empty/],
@@ -359,6 +423,14 @@ test.each([
 ])('bad options %# are refused', (options, message) => {
   expect(() => newOrigin(options)).toThrow(message);
 });
+
+test.each(['[::1]:8443', '[::ffff:1.2.3.4]', 'a%2Db.example', '127.0.0.1:80'])(
+  '%s is a name',
+  async (name) => {
+    const { challenge } = await newOrigin({ name }).challenge();
+    expect(decodeTokenChallenge(challenge).originInfo).toEqual([name]);
+  },
+);
 
 test('the options are required', () => {
   expect(() => new Origin()).toThrow(/^options must be an object/);

@@ -1,11 +1,13 @@
 /** The parties that the Privacy Pass tests set up. */
 
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { Readable } from 'node:stream';
+import { connect } from 'node:net';
 import { onTestFinished, vi } from 'vitest';
 import { SigningKey } from 'zkdilithium';
 import { createTokenRequest, Issuer, Origin } from 'zkdilithium/privacy-pass';
+import { nodeHandler } from 'zkdilithium/privacy-pass/node';
 
 export const Q = 7_340_033;
 export const DIRECTORY_PATH = '/.well-known/private-token-issuer-directory';
@@ -14,6 +16,17 @@ export const REQUEST_TYPE = 'application/private-token-request';
 export const seedOf = (n: number) => new Uint8Array(32).fill(n);
 export const key = SigningKey.fromSeed(seedOf(1));
 export const otherKey = SigningKey.fromSeed(seedOf(2));
+
+/** Two keys whose ids end in the same byte. */
+export function clashingKeys() {
+  const byId = new Map();
+  for (let n = 0; ; n++) {
+    const next = SigningKey.fromSeed(seedOf(n));
+    const id = createHash('sha256').update(next.verifyingKey.toBytes()).digest()[31];
+    if (byId.has(id)) return [byId.get(id), next];
+    byId.set(id, next);
+  }
+}
 
 export const newIssuer = (options = {}) =>
   new Issuer({ name: 'issuer.example', keys: [key], ...options });
@@ -62,26 +75,38 @@ export const guarded = (origin) => async (request) => {
   return new Response(verdict.reason, { status: 401, headers });
 };
 
-/** Serves `handlerFor(host)` on loopback until the test ends, and lists the requests in `seen`. */
-export async function listen(handlerFor) {
+/** Serves the `node:http` listener `listenerFor(host)` on loopback, until the test ends. */
+export async function listenNode(listenerFor) {
   const server = createServer();
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => server.close().closeAllConnections());
   const host = `127.0.0.1:${server.address().port}`;
-  const url = `http://${host}`;
-  const handler = handlerFor(host);
+  server.on('request', listenerFor(host));
+  return { host, url: `http://${host}` };
+}
+
+/** The same for a handler of `Request` and `Response`. It lists the requests in `seen`. */
+export async function listen(handlerFor) {
   const seen = [];
-  server.on('request', async (incoming, outgoing) => {
-    const { method, headers } = incoming;
-    const visit = { method, path: incoming.url, headers };
-    seen.push(visit);
-    const body = /^(GET|HEAD)$/.test(method) ? null : Readable.toWeb(incoming);
-    const response = await handler(
-      new Request(url + incoming.url, { method, headers, body, duplex: 'half' }),
-    );
-    visit.status = response.status;
-    outgoing.writeHead(response.status, [...response.headers].flat());
-    outgoing.end(Buffer.from(await response.arrayBuffer()));
+  const server = await listenNode((host) => {
+    const handler = handlerFor(host);
+    return nodeHandler(async (request) => {
+      const { method, url, headers } = request;
+      const visit = { method, path: new URL(url).pathname, headers: Object.fromEntries(headers) };
+      seen.push(visit);
+      const response = await handler(request);
+      visit.status = response.status;
+      return response;
+    });
   });
-  return { host, url, seen };
+  return { ...server, seen };
+}
+
+/** Sends the head of a request as it is. `answer` is all that comes until the connection closes. */
+export function rawRequest(host, head) {
+  const socket = connect(Number(host.split(':')[1]), '127.0.0.1');
+  onTestFinished(() => void socket.destroy());
+  let text = '';
+  socket.on('data', (chunk) => (text += chunk)).write(`${head}\r\n\r\n`);
+  return { socket, answer: once(socket, 'close').then(() => text) };
 }

@@ -1,5 +1,6 @@
 /** One call of a client's `fetch`: the request, which can be sent again, and its ways out. */
 
+import { describe } from '../../signer/arguments.js';
 import { checkFunction } from '../options.js';
 
 /** Sends every request, in place of the global `fetch`. */
@@ -9,6 +10,12 @@ export function transportOf(value: unknown): Transport {
   const transport = value ?? fetch;
   checkFunction(transport, 'options.fetch');
   return transport as Transport;
+}
+
+export function signalOf(value: unknown): AbortSignal | null {
+  const signal = (value ?? null) as AbortSignal | null;
+  if (signal === null || typeof signal.throwIfAborted === 'function') return signal;
+  throw new TypeError(`options.signal must be an AbortSignal, not ${describe(value)}`);
 }
 
 function onlyReads({ method }: Request): boolean {

@@ -1,36 +1,34 @@
-/** The client's half of issuance, over HTTP. */
+/** The client's half of issuance over HTTP, for either token type. */
 
 import { ZkDilithiumError } from '../../shared/errors.js';
 import type { OwnedBytes } from '../../shared/types.js';
-import { fieldsOf, serverNameOf } from '../options.js';
+import { fieldsOf, parseUrl, serverNameOf } from '../options.js';
 import { fromBase64url } from '../wire/base64url.js';
-import {
-  DIRECTORY_PATH,
-  DIRECTORY_TYPE,
-  discardBody,
-  hasMediaType,
-  readBody,
-} from '../wire/issuer-http.js';
+import { equal } from '../wire/bytes.js';
+import { DIRECTORY_PATH, DIRECTORY_TYPE, type MediaTypes } from '../wire/issuer-http.js';
+import { cleaned, contentOf, type Expected, textOf } from './answers.js';
 import type { Transport } from './exchange.js';
 
 /** Room for 256 keys, which is all that truncated ids can tell apart. */
 const MAX_DIRECTORY_LENGTH = 2 * 1024 * 1024;
-const MAX_QUOTED_LENGTH = 200;
 
 /** An issuer that a client is willing to ask. */
 export interface TrustedIssuer {
   /** The name by which challenges refer to it. */
   name: string;
-  /** Its scheme, host and port. By default `https://` and the name. */
+  /** Its scheme, host, port and base path. By default `https://` and the name. */
   url?: string | URL | undefined;
-  /** Headers for the token request, such as the credentials that its `authorize` hook wants. */
+  /** Headers for the token request, such as the credentials that its hook wants. */
   headers?: RequestInit['headers'] | undefined;
+  /** Whether a browser sends its cookies with the token request, as in `fetch`. By default `omit`. */
+  credentials?: 'omit' | 'same-origin' | 'include' | undefined;
 }
 
 export interface RemoteIssuer {
   name: string;
   directory: URL;
   headers: Headers;
+  credentials: RequestCredentials;
 }
 
 /** How one call reaches an issuer. */
@@ -46,12 +44,8 @@ export interface ListedKey {
   due: boolean;
 }
 
-/** Posts to the issuer, and gives an answer of at most `limit` bytes. */
-export type Post = (
-  body: OwnedBytes,
-  mediaTypes: { request: string; response: string },
-  limit: number,
-) => Promise<OwnedBytes>;
+/** Posts to the issuer, and gives its answer. */
+export type Post = (body: OwnedBytes, types: MediaTypes, expected: Expected) => Promise<OwnedBytes>;
 
 /** A token type, as a client sees it while it talks to an issuer. */
 export interface IssuanceFlow<Result> {
@@ -61,23 +55,12 @@ export interface IssuanceFlow<Result> {
   run(key: OwnedBytes, post: Post): Promise<Result>;
 }
 
-/** An issuer gets no cookie and no referrer, and cannot send the client elsewhere. */
-const NOTHING_AMBIENT = {
-  credentials: 'omit',
-  referrerPolicy: 'no-referrer',
-  redirect: 'manual',
-} as const;
-
 function directoryAt(url: unknown, name: string): URL {
-  try {
-    const base = new URL(url as string);
-    if (/^https?:$/.test(base.protocol) && base.href === `${base.origin}/`) {
-      return new URL(DIRECTORY_PATH, base);
-    }
-  } catch {
-    // It is not a URL.
+  const base = parseUrl(url);
+  if (base && base.href === base.origin + base.pathname) {
+    return new URL(base.href.replace(/\/$/, '') + DIRECTORY_PATH);
   }
-  throw new TypeError(`${name} must be an http or https URL with only a host and a port`);
+  throw new TypeError(`${name} must be an http or https URL with no user, query or fragment`);
 }
 
 function headersOf(value: unknown, name: string): Headers {
@@ -89,69 +72,111 @@ function headersOf(value: unknown, name: string): Headers {
   }
 }
 
-export function remoteIssuerOf(value: unknown, name: string): RemoteIssuer {
+/** @param more - Fields of one token type, which the caller reads. */
+export function remoteIssuerOf(value: unknown, name: string, more: string[] = []): RemoteIssuer {
   const short = typeof value === 'string';
-  const fields = fieldsOf(short ? { name: value } : value, name, ['name', 'url', 'headers']);
+  const known = ['name', 'url', 'headers', 'credentials', ...more];
+  const fields = fieldsOf(short ? { name: value } : value, name, known);
   const issuerName = serverNameOf(fields.name, short ? name : `${name}.name`);
+  const { credentials = 'omit' } = fields;
+  if (credentials !== 'omit' && credentials !== 'same-origin' && credentials !== 'include') {
+    throw new TypeError(`${name}.credentials must be 'omit', 'same-origin' or 'include'`);
+  }
   return {
     name: issuerName,
     directory: directoryAt(fields.url ?? `https://${issuerName}`, `${name}.url`),
     headers: headersOf(fields.headers, `${name}.headers`),
+    credentials,
   };
 }
 
-/** An error with the response's `status` and `headers`. It quotes a body that is a short text. */
-async function refusalIn(response: Response): Promise<Error> {
-  const { status, headers } = response;
-  const body = hasMediaType(response, 'text/plain')
-    ? await readBody(response, MAX_QUOTED_LENGTH).catch(() => undefined)
-    : undefined;
-  const text = new TextDecoder()
-    .decode(body)
-    .replace(/\p{C}+/gu, ' ')
-    .trim();
-  const error = new Error(`it answered with status ${status}${text && `: ${text}`}`);
-  return Object.assign(error, { status, headers });
+/** An issuer gets no referrer and no cookie unasked, and cannot send the client elsewhere. */
+async function send(
+  { transport, signal }: IssuerLink,
+  url: URL,
+  { credentials = 'omit', ...init }: RequestInit,
+): Promise<Response> {
+  signal?.throwIfAborted();
+  const bare = { credentials, referrerPolicy: 'no-referrer', redirect: 'manual', signal } as const;
+  return transport(new Request(url, { ...init, ...bare }), bare);
 }
 
-/** The body of a 200 response of the given media type. */
-async function contentOf(response: Response, type: string, limit: number): Promise<OwnedBytes> {
+interface Directory {
+  url: URL;
+  keys: ListedKey[];
+}
+
+/** The request URL and the listed keys of one token type. No message quotes the directory. */
+function parseDirectory(text: string, location: URL, tokenType: number): Directory {
+  let directory: Record<string, unknown> | null;
   try {
-    if (response.status !== 200) throw await refusalIn(response);
-    // A directory is often a static file, which a server labels as it likes.
-    if (type !== DIRECTORY_TYPE && !hasMediaType(response, type)) {
-      throw new Error(`its answer is not ${type}`);
-    }
-    const body = await readBody(response, limit);
-    if (body) return body;
-    throw new Error(`its answer has more than ${limit} bytes`);
-  } finally {
-    discardBody(response);
+    directory = JSON.parse(text);
+  } catch {
+    throw new Error('its directory is not JSON');
   }
-}
-
-/** The request URL and the listed keys of one token type, with when each may first be used. */
-function parseDirectory(
-  body: Uint8Array,
-  location: URL,
-  tokenType: number,
-): { url: URL; keys: ListedKey[] } {
-  const directory = JSON.parse(new TextDecoder().decode(body));
   const [uri, entries] = [directory?.['issuer-request-uri'], directory?.['token-keys']];
   if (typeof uri !== 'string' || !Array.isArray(entries)) {
     throw new Error('its directory lacks issuer-request-uri or token-keys');
   }
-  const url = new URL(uri, location);
+  const url = parseUrl(uri, location);
+  if (!url || url.username || url.password) {
+    throw new Error("its directory's issuer-request-uri is not a plain http or https URL");
+  }
   if (url.origin !== location.origin) {
     throw new Error('its directory sends token requests to another server');
   }
   const keys = entries.flatMap((entry) => {
-    const text = entry?.['token-type'] === tokenType ? entry['token-key'] : undefined;
-    const bytes = typeof text === 'string' ? fromBase64url(text) : undefined;
-    if (!bytes) return [];
-    return [{ bytes, due: !(entry['not-before'] > Date.now() / 1000) }];
+    const key = entry?.['token-type'] === tokenType ? entry['token-key'] : undefined;
+    const bytes = typeof key === 'string' ? fromBase64url(key) : undefined;
+    return bytes ? [{ bytes, due: !(entry['not-before'] > Date.now() / 1000) }] : [];
   });
   return { url, keys };
+}
+
+async function readDirectory(
+  link: IssuerLink,
+  tokenType: number,
+  init?: RequestInit,
+): Promise<Directory> {
+  const location = link.issuer.directory;
+  const response = await send(link, location, { ...init, headers: { accept: DIRECTORY_TYPE } });
+  // A directory is often a static file, which a server labels as it likes.
+  const body = await contentOf(response, { maxLength: MAX_DIRECTORY_LENGTH });
+  return parseDirectory(await textOf(body), location, tokenType);
+}
+
+function poster(link: IssuerLink, url: URL): Post {
+  return async (body, types, expected) => {
+    const { credentials } = link.issuer;
+    const headers = new Headers(link.issuer.headers);
+    headers.set('content-type', types.request);
+    headers.set('accept', types.response);
+    const response = await send(link, url, { method: 'POST', headers, body, credentials });
+    return contentOf(response, { ...expected, mediaType: types.response });
+  };
+}
+
+/** Whether an issuer's answer is one that an outdated key or request URL would bring. */
+function mayBeStale(error: unknown): boolean {
+  const { status = 0, code } = Object(error) as { status?: number; code?: string };
+  // Another key with the same truncated id signs in place of one that is gone.
+  return [400, 404, 410, 422].includes(status) || code === 'INVALID_SIGNATURE';
+}
+
+/** A cache may hold an outdated directory, so a failure has it read again, once (RFC 9578, 4). */
+async function runFlow<Result>(link: IssuerLink, flow: IssuanceFlow<Result>): Promise<Result> {
+  const cached = await readDirectory(link, flow.tokenType);
+  let tried: OwnedBytes | undefined;
+  try {
+    tried = flow.chooseKey(cached.keys);
+    return await flow.run(tried, poster(link, cached.url));
+  } catch (error) {
+    if (tried && !mayBeStale(error)) throw error;
+    const fresh = await readDirectory(link, flow.tokenType, { cache: 'no-cache' });
+    const key = flow.chooseKey(fresh.keys);
+    if (tried && equal(key, tried) && fresh.url.href === cached.url.href) throw error;
+    return flow.run(key, poster(link, fresh.url));
+  }
 }
 
 /**
@@ -159,29 +184,15 @@ function parseDirectory(
  * @throws `ZkDilithiumError` `ISSUANCE_FAILED`, or the signal's reason.
  */
 export async function askIssuer<Result>(
-  { issuer, transport, signal }: IssuerLink,
+  link: IssuerLink,
   flow: IssuanceFlow<Result>,
 ): Promise<Result> {
-  const send = async (url: URL, init: RequestInit): Promise<Response> => {
-    signal?.throwIfAborted();
-    const bare = { ...NOTHING_AMBIENT, signal };
-    return transport(new Request(url, { ...init, ...bare }), bare);
-  };
   try {
-    const listing = await send(issuer.directory, { headers: { accept: DIRECTORY_TYPE } });
-    const body = await contentOf(listing, DIRECTORY_TYPE, MAX_DIRECTORY_LENGTH);
-    const { url, keys } = parseDirectory(body, issuer.directory, flow.tokenType);
-    return await flow.run(flow.chooseKey(keys), async (body, mediaTypes, limit) => {
-      const headers = new Headers(issuer.headers);
-      headers.set('content-type', mediaTypes.request);
-      headers.set('accept', mediaTypes.response);
-      const response = await send(url, { method: 'POST', headers, body });
-      return contentOf(response, mediaTypes.response, limit);
-    });
+    return await runFlow(link, flow);
   } catch (cause) {
-    signal?.throwIfAborted();
-    const reason = cause instanceof Error ? cause.message : String(cause);
-    throw new ZkDilithiumError('ISSUANCE_FAILED', `no token from ${issuer.name}: ${reason}`, {
+    link.signal?.throwIfAborted();
+    const reason = cleaned(cause instanceof Error ? cause.message : String(cause));
+    throw new ZkDilithiumError('ISSUANCE_FAILED', `no token from ${link.issuer.name}: ${reason}`, {
       cause,
     });
   }

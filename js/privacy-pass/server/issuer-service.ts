@@ -2,16 +2,33 @@
 
 import type { ZkDilithiumError } from '../../shared/errors.js';
 import type { OwnedBytes } from '../../shared/types.js';
-import { describe } from '../../signer/arguments.js';
+import { parseUrl, stringOf } from '../options.js';
+import { hasMediaType, readBody } from '../wire/body.js';
+import { DIRECTORY_PATH, DIRECTORY_TYPE, type IssuerDirectory } from '../wire/issuer-http.js';
 import {
-  DIRECTORY_PATH,
-  DIRECTORY_TYPE,
-  hasMediaType,
-  type IssuerDirectory,
-  readBody,
-} from '../wire/issuer-http.js';
+  BODY_TIMEOUT,
+  type Cors,
+  checkRequest,
+  corsOf,
+  pathOf,
+  refusal,
+  withCors,
+} from './http.js';
 
 const REQUEST_PATH = '/token-request';
+
+/** What issuers of both token types take. */
+export interface CommonIssuerOptions {
+  /** The issuer's host, with an optional port. */
+  name: string;
+  /** The path under which clients reach the issuer, such as `/api/pp`. By default none. */
+  basePath?: string | undefined;
+  /**
+   * `true` lets pages of any origin call the issuer, without cookies. A list names the origins whose
+   * pages may, with cookies. By default none can.
+   */
+  cors?: boolean | readonly string[] | undefined;
+}
 
 /** One kind of request that an issuer takes. */
 export interface RequestFormat {
@@ -29,17 +46,6 @@ export interface Issuance {
   readonly formats: readonly RequestFormat[];
   /** In base64url, the preferred one first. */
   publicKeys(): readonly string[];
-}
-
-export function refusal(
-  status: number,
-  reason: string,
-  headers?: Record<string, string>,
-): Response {
-  return new Response(`${reason}\n`, {
-    status,
-    headers: { 'content-type': 'text/plain; charset=utf-8', ...headers },
-  });
 }
 
 export function issued(body: OwnedBytes, mediaType: string, status = 200): Response {
@@ -66,34 +72,29 @@ export async function askHook<T>(
   }
 }
 
-function preflight(): Response {
-  // The wildcard does not cover `Authorization`.
-  const allowed = { 'access-control-allow-headers': 'authorization, *' };
-  return new Response(null, { status: 204, headers: allowed });
-}
-
-/** Some servers build `request.url` from a `Host` header that they have not checked. */
-function pathOf(request: Request): string | undefined {
-  try {
-    return new URL(request.url).pathname;
-  } catch {
-    return undefined;
-  }
+/** Without its closing slash. */
+function basePathOf(value: unknown = '/'): string {
+  const path = stringOf(value, 'options.basePath');
+  const isPlain = /^\/(?!\/)/.test(path) && parseUrl(`http://host${path}`)?.pathname === path;
+  if (isPlain) return path.replace(/\/$/, '');
+  throw new TypeError('options.basePath must be a path as a URL spells it, such as /api/pp');
 }
 
 export class IssuerService {
   readonly #issuance: Issuance;
-  readonly #cors: boolean;
+  readonly #basePath: string;
+  readonly #cors: Cors;
 
-  constructor(issuance: Issuance, cors: boolean) {
+  constructor(issuance: Issuance, options: { basePath: unknown; cors: unknown }) {
     this.#issuance = issuance;
-    this.#cors = cors;
+    this.#basePath = basePathOf(options.basePath);
+    this.#cors = corsOf(options.cors);
   }
 
   directory(): IssuerDirectory {
     const { tokenType } = this.#issuance;
     return {
-      'issuer-request-uri': REQUEST_PATH,
+      'issuer-request-uri': this.#basePath + REQUEST_PATH,
       'token-keys': this.#issuance
         .publicKeys()
         .map((key) => ({ 'token-type': tokenType, 'token-key': key })),
@@ -101,20 +102,17 @@ export class IssuerService {
   }
 
   async fetch(request: Request): Promise<Response> {
-    if (typeof request?.headers?.get !== 'function') {
-      throw new TypeError(`request must be a Request, not ${describe(request)}`);
-    }
-    if (!this.#cors) return this.#serve(request);
-    const response = request.method === 'OPTIONS' ? preflight() : await this.#serve(request);
-    response.headers.set('access-control-allow-origin', '*');
-    return response;
+    checkRequest(request);
+    return withCors(this.#cors, request, () => this.#serve(request));
   }
 
   async #serve(request: Request): Promise<Response> {
     const path = pathOf(request);
-    if (path === DIRECTORY_PATH) return this.#serveDirectory(request);
-    if (path === REQUEST_PATH) return this.#serveRequest(request);
     if (path === undefined) return refusal(400, 'the URL is malformed');
+    // A proxy or a framework may have taken the base path off.
+    const isAt = (route: string): boolean => path === route || path === this.#basePath + route;
+    if (isAt(DIRECTORY_PATH)) return this.#serveDirectory(request);
+    if (isAt(REQUEST_PATH)) return this.#serveRequest(request);
     return refusal(404, 'the issuer has nothing at this path');
   }
 
@@ -137,9 +135,11 @@ export class IssuerService {
       const types = formats.map(({ mediaType }) => mediaType);
       return refusal(415, `the content type must be ${types.join(' or ')}`);
     }
-    const body = await readBody(request, format.maxLength).catch(() => null);
+    const limits = { maxLength: format.maxLength, timeout: BODY_TIMEOUT };
+    const body = await readBody(request, limits).catch(() => null);
     if (body === null) return refusal(400, 'the body cannot be read');
-    if (body === undefined) return refusal(422, format.tooLong);
+    if (body === 'too-slow') return refusal(408, 'the body came too slowly');
+    if (typeof body === 'string') return refusal(422, format.tooLong);
     try {
       return await format.answer(body, request);
     } catch (error) {

@@ -5,27 +5,25 @@ import type { Bytes, OwnedBytes, SigningKey } from '../../shared/types.js';
 import { bytesOf } from '../../signer/arguments.js';
 import { signingKeyOf, truncatedKeyId } from '../key-ids.js';
 import { isInField } from '../opening.js';
-import {
-  booleanOf,
-  checkFunction,
-  fieldsOf,
-  listOf,
-  serverNameOf,
-  tokenTypeOf,
-} from '../options.js';
+import { checkFunction, fieldsOf, listOf, serverNameOf, tokenTypeOf } from '../options.js';
 import { toBase64url } from '../wire/base64url.js';
+import {
+  BATCH,
+  batchRequestLength,
+  decodeBatchRequest,
+  encodeBatchResponse,
+  MAX_BATCH,
+} from '../wire/batch.js';
 import { readBe16 } from '../wire/bytes.js';
-import { type IssuerDirectory, REQUEST_TYPE, RESPONSE_TYPE } from '../wire/issuer-http.js';
-import { askHook, IssuerService, issued, refusal } from './issuer-service.js';
+import { type IssuerDirectory, SINGLE } from '../wire/issuer-http.js';
+import { MU_AT, REQUEST_LENGTH } from '../wire/token.js';
+import { refusal } from './http.js';
+import { askHook, type CommonIssuerOptions, IssuerService, issued } from './issuer-service.js';
 
-const MU_AT = 3;
-const REQUEST_LENGTH = 75;
 const WRONG_LENGTH = `request must have ${REQUEST_LENGTH} bytes`;
 
 /** Options for {@link Issuer}. An unknown option is a `TypeError`. */
-export interface IssuerOptions {
-  /** The issuer's host, with an optional port. */
-  name: string;
+export interface IssuerOptions extends CommonIssuerOptions {
   /** The keys, the preferred one first. Use them for nothing else: a client chooses what is signed. */
   keys: readonly SigningKey[];
   /** By default 0x5A44, which is unregistered. */
@@ -33,55 +31,83 @@ export interface IssuerOptions {
   /**
    * Decides who may have a token from {@link Issuer.fetch}; without it, everyone may. It sees only
    * well-formed requests, whose bodies have been read. `true` allows, a `Response` is sent as it
-   * is, and anything else, an exception included, gives 403.
+   * is, and anything else, an exception included, gives 403. A batch calls it once for each token,
+   * until it refuses.
    */
   authorize?:
     | ((request: Request) => boolean | Response | PromiseLike<boolean | Response>)
     | undefined;
-  /** Lets pages of any origin call {@link Issuer.fetch}, without cookies. By default they cannot. */
-  cors?: boolean | undefined;
 }
 
-/** Signs token requests without seeing the tokens. */
+/** By truncated id, in order of preference. */
+function keysOf(value: unknown, name: string): Map<number, SigningKey> {
+  const keys = new Map<number, SigningKey>();
+  for (const [index, key] of listOf(value, name, 1, signingKeyOf).entries()) {
+    const id = truncatedKeyId(key.verifyingKey);
+    const earlier = [...keys.keys()].indexOf(id);
+    if (earlier >= 0) {
+      throw new ZkDilithiumError(
+        'INVALID_KEY',
+        `${name}[${index}] has the same truncated id as ${name}[${earlier}]: generate another key`,
+      );
+    }
+    keys.set(id, key);
+  }
+  return keys;
+}
+
+const sign = (key: SigningKey, request: Uint8Array): OwnedBytes =>
+  key.signMu(request.subarray(MU_AT), { extraEntropy: true });
+
+/** Signs requests for linkable tokens, without seeing the tokens. */
 export class Issuer {
   /** The name by which challenges refer to this issuer. */
   readonly name: string;
   readonly #tokenType: number;
   readonly #authorize: IssuerOptions['authorize'];
   readonly #service: IssuerService;
-  /** By truncated id, in order of preference. */
-  readonly #keys = new Map<number, SigningKey>();
+  #keys: Map<number, SigningKey>;
   #publicKeys: string[] | undefined;
 
   /** @throws `ZkDilithiumError` `INVALID_KEY` if two keys have the same truncated id. */
   constructor(options: IssuerOptions) {
-    const known = ['name', 'keys', 'tokenType', 'authorize', 'cors'] as const;
-    const { name, keys, tokenType, authorize, cors = false } = fieldsOf(options, 'options', known);
+    const known = ['name', 'keys', 'tokenType', 'authorize', 'basePath', 'cors'] as const;
+    const fields = fieldsOf(options, 'options', known);
+    const { name, keys, tokenType, authorize } = fields;
     this.name = serverNameOf(name, 'options.name');
     this.#tokenType = tokenTypeOf(tokenType);
     if (authorize !== undefined) checkFunction(authorize, 'options.authorize');
     this.#authorize = authorize as IssuerOptions['authorize'];
+    this.#keys = keysOf(keys, 'options.keys');
     const single = {
-      mediaType: REQUEST_TYPE,
+      mediaType: SINGLE.request,
       maxLength: REQUEST_LENGTH,
       tooLong: WRONG_LENGTH,
       answer: this.#answer.bind(this),
     };
+    const batch = {
+      mediaType: BATCH.request,
+      maxLength: batchRequestLength(MAX_BATCH),
+      tooLong: `a batch must have at most ${MAX_BATCH} requests`,
+      answer: this.#answerBatch.bind(this),
+    };
     this.#service = new IssuerService(
-      { tokenType: this.#tokenType, formats: [single], publicKeys: () => this.#listedKeys() },
-      booleanOf(cors, 'options.cors'),
+      {
+        tokenType: this.#tokenType,
+        formats: [single, batch],
+        publicKeys: () => this.#listedKeys(),
+      },
+      fields,
     );
-    for (const [index, key] of listOf(keys, 'options.keys', 1, signingKeyOf).entries()) {
-      const id = truncatedKeyId(key.verifyingKey);
-      const earlier = [...this.#keys.keys()].indexOf(id);
-      if (earlier >= 0) {
-        throw new ZkDilithiumError(
-          'INVALID_KEY',
-          `options.keys[${index}] has the same truncated id as options.keys[${earlier}]: generate another key`,
-        );
-      }
-      this.#keys.set(id, key);
-    }
+  }
+
+  /**
+   * Replaces the keys.
+   * @throws `ZkDilithiumError` `INVALID_KEY` if two have the same truncated id.
+   */
+  setKeys(keys: readonly SigningKey[]): void {
+    this.#keys = keysOf(keys, 'keys');
+    this.#publicKeys = undefined;
   }
 
   /**
@@ -92,7 +118,7 @@ export class Issuer {
     const bytes = bytesOf(request, 'request');
     const key = this.#keyFor(bytes);
     if (typeof key === 'string') throw new ZkDilithiumError('INVALID_TOKEN_REQUEST', key);
-    return key.signMu(bytes.subarray(MU_AT), { extraEntropy: true });
+    return sign(key, bytes);
   }
 
   /** The issuer directory. */
@@ -123,7 +149,23 @@ export class Issuer {
   async #answer(body: Uint8Array, request: Request): Promise<Response> {
     const key = this.#keyFor(body);
     if (typeof key === 'string') return refusal(422, key);
-    return (await this.#denial(request)) ?? issued(await this.issue(body), RESPONSE_TYPE);
+    return (await this.#denial(request)) ?? issued(sign(key, body), SINGLE.response);
+  }
+
+  async #answerBatch(body: Uint8Array, request: Request): Promise<Response> {
+    const items = decodeBatchRequest(body, this.#tokenType);
+    if (!items) return refusal(422, 'the batch is malformed, or has an unsupported token type');
+    const signatures: (Uint8Array | undefined)[] = [];
+    let denial: Response | undefined;
+    for (const item of items) {
+      const key = this.#keyFor(item);
+      // A hook that counts its calls must not let a whole batch by as one token.
+      if (typeof key !== 'string') denial ??= await this.#denial(request);
+      signatures.push(typeof key === 'string' || denial ? undefined : sign(key, item));
+    }
+    if (!signatures.some(Boolean)) return denial ?? refusal(400, 'no request can be signed');
+    const status = signatures.every(Boolean) ? 200 : 206;
+    return issued(encodeBatchResponse(signatures, this.#tokenType), BATCH.response, status);
   }
 
   async #denial(request: Request): Promise<Response | undefined> {

@@ -1,50 +1,33 @@
 /** The origin: it challenges clients, and accepts each token once. */
 
 import type { Bytes, OwnedBytes, VerifyingKey } from '../../shared/types.js';
-import { bytesOf, sizedBytesOf } from '../../signer/arguments.js';
+import { bytesOf } from '../../signer/arguments.js';
 import type { LoadableKey } from '../../signer/key-brand.js';
 import { keyId, verifyingKeyOf } from '../key-ids.js';
 import { isInField, isSigned } from '../opening.js';
-import {
-  booleanOf,
-  checkFunction,
-  fieldsOf,
-  integerOf,
-  listOf,
-  serverNameOf,
-  tokenTypeOf,
-} from '../options.js';
-import { type Spend, type SpentTokenStore, spendIn, spendInMemory } from '../stores/spent.js';
+import { booleanOf, fieldsOf, integerOf, listOf, tokenTypeOf } from '../options.js';
 import { toBase64url } from '../wire/base64url.js';
 import { readBe16 } from '../wire/bytes.js';
 import { encodeWwwAuthenticate, findToken, MAX_AUTHORIZATION } from '../wire/headers.js';
 import { DIGEST_AT, KEY_ID_AT, NONCE_AT, R_AT, SIGNATURE_AT, TOKEN_LENGTH } from '../wire/token.js';
-import { steadyClock } from './clock.js';
+import { guard, type ProtectedHandler, ROUTE_OPTIONS, type RouteOptions } from './guard.js';
+import { COMMON_OPTIONS, type CommonOriginOptions, originSettingsOf } from './origin-options.js';
 import { Redeemer, refuse, type TokenCheck, type TrustedKey } from './redeemer.js';
-import { SECRET_LENGTH, TimeWindows } from './windows.js';
+import type { TimeWindow } from './windows.js';
 
 /** Options for {@link Origin}. An unknown option is a `TypeError`. */
-export interface OriginOptions {
-  /** The host that clients reach this origin by, with its port unless that is 443. */
-  name: string;
-  /** The issuer's name. */
-  issuerName: string;
+export interface OriginOptions extends CommonOriginOptions {
   /** The issuer's keys. Challenges name the first, and tokens may be of any. */
   keys: readonly VerifyingKey[];
   /** By default 0x5A44, which is unregistered. */
   tokenType?: number | undefined;
   /** A challenge is honoured for at least this many seconds, and at most twice. By default 300. */
   maxAge?: number | undefined;
-  /** Whether challenges carry the key, which takes 4,154 characters. By default they do. */
+  /**
+   * Whether challenges carry the key, which takes 4,154 characters. By default those of
+   * {@link Origin.challenge} do, and those of {@link Origin.protect} do not.
+   */
   includeKey?: boolean | undefined;
-  /** How many spent tokens are kept in memory when there is no `store`. By default 1,000,000. */
-  capacity?: number | undefined;
-  /** A record of spent tokens that outlives the process, in place of the one in memory. */
-  store?: SpentTokenStore | undefined;
-  /** How many milliseconds `store` has to answer. By default 2000. */
-  storeTimeout?: number | undefined;
-  /** 32 random bytes, the same for all origins that share `store`. It needs a `store`. */
-  secret?: Bytes | undefined;
 }
 
 /** Why a token was refused. Later releases may add reasons. */
@@ -75,36 +58,7 @@ export type RefusalReason =
 /** The verdict on a token. `cause` is the error behind `store-failed`, `internal` or a wrong type. */
 export type Redemption = { ok: true } | { ok: false; reason: RefusalReason; cause?: unknown };
 
-const OPTIONS = [
-  'name',
-  'issuerName',
-  'keys',
-  'tokenType',
-  'maxAge',
-  'includeKey',
-  'capacity',
-  'store',
-  'storeTimeout',
-  'secret',
-] as const;
-
-function spendOf(options: Record<(typeof OPTIONS)[number], unknown>): Spend {
-  const { store, secret, capacity, storeTimeout } = options;
-  if (store !== undefined) {
-    checkFunction((store as SpentTokenStore | null)?.spend, 'options.store.spend');
-    if (capacity !== undefined) throw new TypeError('options.capacity does not apply to a store');
-    const timeout = integerOf(storeTimeout ?? 2000, 'options.storeTimeout', 1, 60_000);
-    return spendIn(store as SpentTokenStore, timeout);
-  }
-  if (secret !== undefined) {
-    throw new TypeError(
-      'options.secret needs options.store: with spent tokens in memory, a restart would make them good again',
-    );
-  }
-  if (storeTimeout !== undefined) throw new TypeError('options.storeTimeout needs options.store');
-  // A `Set` in V8 holds at most 2²⁴ entries.
-  return spendInMemory(integerOf(capacity ?? 1_000_000, 'options.capacity', 1, 16_000_000));
-}
+const OPTIONS = [...COMMON_OPTIONS, 'keys', 'tokenType', 'maxAge', 'includeKey'] as const;
 
 const SIGNED: TokenCheck<LoadableKey, Redemption, 'malformed' | 'invalid-signature'> = {
   digestAt: DIGEST_AT,
@@ -135,39 +89,75 @@ function tokenIn(presented: unknown, tokenType: number): Uint8Array | Redemption
   }
 }
 
-/** Asks for tokens, and accepts each once. */
+function trustedKeysOf(keys: unknown, name: string): TrustedKey<LoadableKey>[] {
+  return listOf(keys, name, 1, verifyingKeyOf).map((key) => ({ key, id: keyId(key) }));
+}
+
+/** Asks for linkable tokens, and accepts each once. */
 export class Origin {
   readonly #tokenType: number;
-  readonly #keys: TrustedKey<LoadableKey>[];
-  readonly #parameters: { tokenKey: Uint8Array | undefined; maxAge: number };
+  readonly #maxAge: number;
+  readonly #includeKey: boolean | undefined;
   readonly #redeemer: Redeemer;
+  #keys: TrustedKey<LoadableKey>[];
+  /** The last `WWW-Authenticate` value that was made with the key. */
+  #long: { window: TimeWindow; header: string } | undefined;
 
   constructor(options: OriginOptions) {
     const fields = fieldsOf(options, 'options', OPTIONS);
-    const { includeKey = true, secret } = fields;
-    const originInfo = [serverNameOf(fields.name, 'options.name')];
-    const issuerName = serverNameOf(fields.issuerName, 'options.issuerName');
-    const keys = listOf(fields.keys, 'options.keys', 1, verifyingKeyOf);
-    const maxAge = integerOf(fields.maxAge ?? 300, 'options.maxAge', 1, 31_536_000);
-    const tokenKey = booleanOf(includeKey, 'options.includeKey') ? keys[0]?.toBytes() : undefined;
+    const { includeKey } = fields;
+    const settings = originSettingsOf(fields, 0);
+    this.#keys = trustedKeysOf(fields.keys, 'options.keys');
+    this.#maxAge = integerOf(fields.maxAge ?? 300, 'options.maxAge', 1, 31_536_000);
+    this.#includeKey =
+      includeKey === undefined ? includeKey : booleanOf(includeKey, 'options.includeKey');
     this.#tokenType = tokenTypeOf(fields.tokenType);
-    this.#keys = keys.map((key) => ({ key, id: keyId(key) }));
-    this.#parameters = { tokenKey, maxAge };
-    const spend = spendOf(fields);
-    const windows = new TimeWindows(
-      { tokenType: this.#tokenType, issuerName, originInfo },
-      1000 * maxAge,
-      secret === undefined ? secret : sizedBytesOf(secret, 'options.secret', SECRET_LENGTH).slice(),
-    );
-    this.#redeemer = new Redeemer(steadyClock(), windows, spend);
+    const length = 1000 * this.#maxAge;
+    this.#redeemer = new Redeemer(this.#tokenType, settings, {
+      length,
+      early: Math.max(length, settings.ahead),
+      late: length + settings.behind,
+      // The context fixes the expiry, so all who share the secret agree on it, whatever their maxAge.
+      context: (start) => `zkdilithium token context ${start + 2 * length}`,
+    });
+  }
+
+  /** Replaces the issuer's keys. Challenges and spent tokens stay as they are. */
+  setKeys(keys: readonly VerifyingKey[]): void {
+    this.#keys = trustedKeysOf(keys, 'keys');
+    this.#long = undefined;
   }
 
   /** The current challenge, and the `WWW-Authenticate` value to send with status 401. */
   async challenge(): Promise<{ challenge: OwnedBytes; header: string }> {
-    const current = this.#redeemer.current();
-    const { challenge } = current;
-    current.header ??= encodeWwwAuthenticate([{ challenge, ...this.#parameters }]);
-    return { challenge: challenge.slice(), header: current.header };
+    const window = this.#redeemer.current();
+    const header = this.#header(window, this.#includeKey ?? true);
+    return { challenge: window.challenge.slice(), header };
+  }
+
+  #header(window: TimeWindow, includeKey: boolean): string {
+    const offer = { challenge: window.challenge, maxAge: this.#maxAge };
+    if (!includeKey) return encodeWwwAuthenticate([offer]);
+    if (this.#long?.window !== window) {
+      const tokenKey = this.#keys[0]?.key.toBytes();
+      this.#long = { window, header: encodeWwwAuthenticate([{ ...offer, tokenKey }]) };
+    }
+    return this.#long.header;
+  }
+
+  /**
+   * Wraps a handler of `Request` and `Response`, so that it sees only requests whose token has just
+   * been spent. The others get 401 and a challenge, or 503 if the origin is at fault.
+   */
+  protect<Rest extends unknown[] = []>(
+    handler: ProtectedHandler<{ ok: true }, Rest>,
+    options: RouteOptions<RefusalReason> = {},
+  ): (request: Request, ...rest: Rest) => Promise<Response> {
+    const gate = {
+      challenge: () => this.#header(this.#redeemer.current(), this.#includeKey ?? false),
+      admit: ({ headers }: Request) => this.redeem(headers.get('authorization')),
+    };
+    return guard(gate, handler, fieldsOf(options, 'options', ROUTE_OPTIONS));
   }
 
   /**

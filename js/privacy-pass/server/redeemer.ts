@@ -2,7 +2,9 @@
 
 import type { Spend, SpendingFailure } from '../stores/spent.js';
 import { holds } from '../wire/bytes.js';
-import type { TimeWindow, TimeWindows } from './windows.js';
+import { steadyClock } from './clock.js';
+import type { OriginSettings } from './origin-options.js';
+import { type Schedule, type TimeWindow, TimeWindows } from './windows.js';
 
 export interface Refusal<Reason> {
   ok: false;
@@ -42,15 +44,25 @@ export interface TrustedKey<Key> {
 }
 
 export class Redeemer {
+  /** In milliseconds. It never goes back. */
   readonly now: () => number;
   readonly #windows: TimeWindows;
   readonly #spend: Spend;
 
-  /** @param now - A clock in milliseconds, which never goes back. */
-  constructor(now: () => number, windows: TimeWindows, spend: Spend) {
-    this.now = now;
-    this.#windows = windows;
+  constructor(tokenType: number, settings: OriginSettings, schedule: Schedule) {
+    const { name, issuerName, secret, spend } = settings;
+    this.now = steadyClock(schedule.early + schedule.length + schedule.late);
+    this.#windows = new TimeWindows(
+      { tokenType, issuerName, originInfo: [name] },
+      schedule,
+      secret,
+    );
     this.#spend = spend;
+  }
+
+  /** An HMAC of ASCII text under the origin's secret. */
+  mac(text: string): Uint8Array {
+    return this.#windows.mac(text);
   }
 
   /** The window whose challenge is handed out at present. */

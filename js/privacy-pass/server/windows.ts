@@ -8,59 +8,81 @@ import { hmac, sha256 } from '../wire/sha256.js';
 
 export const SECRET_LENGTH = 32;
 
+/** Times are in milliseconds. */
 export interface TimeWindow {
+  readonly start: number;
+  /** When the challenge stops being honoured. */
+  readonly expiry: number;
   readonly challenge: OwnedBytes;
   readonly digest: Uint8Array;
-  /** When the challenge stops being honoured, in milliseconds: at the end of the next window. */
-  readonly expiry: number;
-  /** The `WWW-Authenticate` value, once it has been needed. */
-  header?: string;
+}
+
+/** Times are in milliseconds. Windows are aligned to the epoch. */
+export interface Schedule {
+  readonly length: number;
+  /** How long before its start a window is honoured, since a peer with a faster clock may be in it. */
+  readonly early: number;
+  /** How long after its end a window is honoured. */
+  readonly late: number;
+  /** The text from which the secret derives the redemption context of a window. */
+  context(start: number): string;
 }
 
 export class TimeWindows {
   readonly #fields: Omit<TokenChallenge, 'redemptionContext'>;
-  readonly #length: number;
+  readonly #schedule: Schedule;
   #secret: Uint8Array | undefined;
-  #index = Number.NaN;
-  #honoured: TimeWindow[] = [];
+  /** By start. */
+  readonly #derived = new Map<number, TimeWindow>();
 
-  /** @param length - Of a window, in milliseconds. */
   constructor(
     fields: Omit<TokenChallenge, 'redemptionContext'>,
-    length: number,
+    schedule: Schedule,
     secret: Uint8Array | undefined,
   ) {
     this.#fields = fields;
-    this.#length = length;
+    this.#schedule = schedule;
     this.#secret = secret;
   }
 
+  /** An HMAC under the origin's secret. Each use starts `text` with a label of its own. */
+  mac(text: string): Uint8Array {
+    // Workers have no random values while a module loads, which is when constructors run.
+    this.#secret ??= randomBytes(SECRET_LENGTH);
+    return hmac(this.#secret, ascii(text));
+  }
+
   current(now: number): TimeWindow {
-    return this.#honouredAt(now)[0] as TimeWindow;
+    return this.#windowAt(this.#startOf(now), now);
   }
 
   /** The window whose challenge has the digest that `bytes` start with, if it is still honoured. */
   answeredBy(bytes: Uint8Array, now: number): TimeWindow | undefined {
-    return this.#honouredAt(now).find(({ digest }) => holds(bytes, digest));
-  }
-
-  /** This window, the last, and the next, which a machine with a faster clock may be in. */
-  #honouredAt(now: number): TimeWindow[] {
-    const index = Math.floor(now / this.#length);
-    if (index !== this.#index) {
-      this.#honoured = [index, index - 1, index + 1].map((each) => this.#derive(each));
-      this.#index = index;
+    const current = this.current(now);
+    if (holds(bytes, current.digest)) return current;
+    const { length, early, late } = this.#schedule;
+    for (let start = this.#startOf(now - late); start <= now + early; start += length) {
+      const window = this.#windowAt(start, now);
+      if (holds(bytes, window.digest)) return window;
     }
-    return this.#honoured;
+    return undefined;
   }
 
-  #derive(index: number): TimeWindow {
-    // Workers have no random values while a module loads, which is when constructors run.
-    this.#secret ??= randomBytes(SECRET_LENGTH);
-    const expiry = (index + 2) * this.#length;
-    // The context fixes the expiry, so all who share the secret agree on it, whatever their maxAge.
-    const redemptionContext = hmac(this.#secret, ascii(`zkdilithium token context ${expiry}`));
+  #startOf(time: number): number {
+    const { length } = this.#schedule;
+    return Math.floor(time / length) * length;
+  }
+
+  #windowAt(start: number, now: number): TimeWindow {
+    const known = this.#derived.get(start);
+    if (known) return known;
+    for (const old of this.#derived.values())
+      if (old.expiry <= now) this.#derived.delete(old.start);
+    const { length, late, context } = this.#schedule;
+    const redemptionContext = this.mac(context(start));
     const challenge = encodeTokenChallenge({ ...this.#fields, redemptionContext });
-    return { challenge, digest: sha256(challenge), expiry };
+    const window = { start, expiry: start + length + late, challenge, digest: sha256(challenge) };
+    this.#derived.set(start, window);
+    return window;
   }
 }

@@ -1,11 +1,13 @@
 /** Where an origin records spent tokens. */
 
+import { MAX_SKEW } from '../options.js';
+
 /** A record of spent tokens that several origins can share. */
 export interface SpentTokenStore {
   /**
    * In one atomic step: records `id` and gives `true`, or gives `false` if it is there already. If
    * this throws, hangs or gives anything else, the token is refused.
-   * @param id - The token's nonce, in base64url.
+   * @param id - Names one token, in at most 64 ASCII characters.
    * @param ttl - For how many milliseconds, at least, the record must last. A positive integer.
    */
   spend(id: string, ttl: number): boolean | PromiseLike<boolean>;
@@ -14,13 +16,10 @@ export interface SpentTokenStore {
 export type SpendingFailure = 'spent' | 'store-full' | 'store-failed';
 type Spending = { ok: true } | { ok: false; reason: SpendingFailure; cause?: unknown };
 
-/** Records a nonce whose challenge is honoured from `now` until `expiry`, in milliseconds. */
+/** Records an id that is good from `now` until `expiry`, in milliseconds. */
 export type Spend = (id: string, now: number, expiry: number) => Spending | Promise<Spending>;
 
-/** How far apart the clocks of origins that share a store may be, in milliseconds. */
-const MAX_SKEW = 300_000;
-
-/** Keeps up to `capacity` nonces, each until its challenge expires. `now` must never go back. */
+/** Keeps up to `capacity` ids, each until it expires. `now` must never go back. */
 export function spendInMemory(capacity: number): Spend {
   const byExpiry = new Map<number, Set<string>>();
   return (id, now, expiry) => {

@@ -16,6 +16,16 @@ export function ascii(text: string): number[] {
   return Array.from(text, (character) => character.charCodeAt(0));
 }
 
+/** One character for each byte. */
+export function latin1(bytes: Uint8Array): string {
+  let text = '';
+  // A call takes only so many arguments.
+  for (let at = 0; at < bytes.length; at += 8192) {
+    text += Reflect.apply(String.fromCharCode, undefined, bytes.subarray(at, at + 8192));
+  }
+  return text;
+}
+
 export function be16(value: number): number[] {
   return [value >> 8, value & 0xff];
 }
@@ -29,4 +39,8 @@ export function readBe16(bytes: Uint8Array): number {
 export function holds(whole: Uint8Array, part: Uint8Array, at = 0): boolean {
   for (let i = 0; i < part.length; i++) if (whole[at + i] !== part[i]) return false;
   return true;
+}
+
+export function equal(a: Uint8Array, b: Uint8Array): boolean {
+  return a.length === b.length && holds(a, b);
 }

@@ -4,7 +4,7 @@ import { ZkDilithiumError } from '../../shared/errors.js';
 import type { Bytes, OwnedBytes } from '../../shared/types.js';
 import { bytesOf } from '../../signer/arguments.js';
 import { fieldsOf, integerOf, isServerName, listOf, serverNameOf } from '../options.js';
-import { ascii, be16, concat, readBe16 } from './bytes.js';
+import { ascii, be16, concat, latin1, readBe16 } from './bytes.js';
 
 /** What an origin asks a token for. */
 export interface TokenChallenge {
@@ -63,8 +63,7 @@ export function decodeTokenChallenge(challenge: Bytes): TokenChallenge {
     rest = rest.subarray(length);
     return taken;
   };
-  const takeText = (): string =>
-    Array.from(take(readBe16(take(2))), (code) => String.fromCharCode(code)).join('');
+  const takeText = (): string => latin1(take(readBe16(take(2))));
 
   const tokenType = readBe16(take(2));
   const issuerName = takeText();

@@ -50,9 +50,26 @@ function fieldOf(header: unknown, limit: number): string {
 }
 
 /** A parameter's bytes, unless it is absent, repeated, empty or not base64url. */
-function bytesIn(entry: AuthParameters | undefined, name: string): OwnedBytes | undefined {
+export function bytesIn(entry: AuthParameters | undefined, name: string): OwnedBytes | undefined {
   const text = entry?.get(name);
   return text ? fromBase64url(text) : undefined;
+}
+
+/** A challenge, with all the parameters of its entry. */
+export interface Offer extends ChallengeParameters {
+  entry: AuthParameters;
+}
+
+export function offersIn(field: string): Offer[] {
+  return privateTokenEntries(field).flatMap((entry) => {
+    const challenge = bytesIn(entry, 'challenge');
+    const tokenKey = bytesIn(entry, 'token-key');
+    if (!entry || !challenge || (entry.has('token-key') && !tokenKey)) return [];
+    const found: Offer = tokenKey ? { entry, challenge, tokenKey } : { entry, challenge };
+    const maxAge = entry.get('max-age') ?? '';
+    if (/^\d+$/.test(maxAge)) found.maxAge = Math.min(Number(maxAge), 2 ** 31);
+    return [found];
+  });
 }
 
 /**
@@ -61,15 +78,7 @@ function bytesIn(entry: AuthParameters | undefined, name: string): OwnedBytes | 
  * @throws `ZkDilithiumError` `INVALID_HEADER` if it is longer.
  */
 export function decodeWwwAuthenticate(header: string): ChallengeParameters[] {
-  return privateTokenEntries(fieldOf(header, MAX_WWW_AUTHENTICATE)).flatMap((entry) => {
-    const challenge = bytesIn(entry, 'challenge');
-    const tokenKey = bytesIn(entry, 'token-key');
-    if (!entry || !challenge || (entry.has('token-key') && !tokenKey)) return [];
-    const found: ChallengeParameters = tokenKey ? { challenge, tokenKey } : { challenge };
-    const maxAge = entry.get('max-age') ?? '';
-    if (/^\d+$/.test(maxAge)) found.maxAge = Math.min(Number(maxAge), 2 ** 31);
-    return [found];
-  });
+  return offersIn(fieldOf(header, MAX_WWW_AUTHENTICATE)).map(({ entry: _, ...known }) => known);
 }
 
 /** The `Authorization` value that presents a token. */

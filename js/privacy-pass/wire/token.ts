@@ -13,6 +13,10 @@ export const R_AT = 98;
 export const SIGNATURE_AT = 134;
 export const TOKEN_LENGTH = 2474;
 
+/** A token request is the token type, the truncated id of a key, and μ. */
+export const MU_AT = 3;
+export const REQUEST_LENGTH = 75;
+
 /** What a client shows to an origin. */
 export interface Token {
   tokenType: number;
