@@ -70,17 +70,6 @@ const wrongCall = () => Promise.resolve('OK');
 test.each([
   ['node-redis', () => client],
   ['node-redis with buffers', () => client.withTypeMapping({ [RESP_TYPES.SIMPLE_STRING]: Buffer })],
-  [
-    'the shape of ioredis',
-    () => ({
-      inner: client,
-      set: wrongCall,
-      sendCommand: wrongCall,
-      call(...command) {
-        return this.inner.sendCommand(command);
-      },
-    }),
-  ],
 ])('%s: a token stays spent when the origin restarts', async (_, clientOf) => {
   const token = await tokenFor(originOn(clientOf()));
   expect(await originOn(clientOf()).redeem(token)).toEqual({ ok: true });

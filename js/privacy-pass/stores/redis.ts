@@ -1,7 +1,9 @@
 /** Spent tokens in Redis. */
 
+import { randomBytes } from '../../shared/random.js';
 import { describe } from '../../signer/arguments.js';
 import { fieldsOf, stringOf } from '../options.js';
+import { toBase64url } from '../wire/base64url.js';
 import type { SpentTokenStore } from './spent.js';
 
 /** A client of ioredis, which has `call`, or of node-redis, which has `sendCommand`. */
@@ -9,15 +11,43 @@ export type RedisClient =
   | { call(command: string, ...args: string[]): PromiseLike<unknown> }
   | { sendCommand(args: string[]): PromiseLike<unknown> };
 
-/** Clients differ in how `set` takes its options, and drop those they do not know. So: raw commands. */
-function senderOf(client: RedisClient): (...command: [string, ...string[]]) => unknown {
+type Send = (command: 'SET' | 'GET', ...args: string[]) => PromiseLike<unknown>;
+
+interface Ioredis {
+  call(command: string, ...args: string[]): PromiseLike<unknown>;
+  sendCommand(command: unknown): unknown;
+  options?: { keyPrefix?: unknown };
+}
+
+/** Older versions of ioredis find a command's key only if its name is in lower case. */
+function viaCall(client: Pick<Ioredis, 'call'>): Send {
+  return (command, ...args) => client.call(command.toLowerCase(), ...args);
+}
+
+/** The same connection, without the client's `keyPrefix`. ioredis has no option for that. */
+function withoutKeyPrefix(client: Ioredis): Send {
+  const view: Ioredis = {
+    call: client.call,
+    sendCommand: (command) => client.sendCommand(command),
+    options: { keyPrefix: '' },
+  };
+  return viaCall(view);
+}
+
+/**
+ * Raw commands, because clients differ in how `set` takes its options, and drop those they do not
+ * know. `bare` sends keys as they are, and `prefixed` behind the `keyPrefix` of ioredis.
+ */
+function sendersOf(client: RedisClient): { bare: Send; prefixed?: Send } {
   if (typeof client === 'object' && client !== null) {
     // ioredis has a `sendCommand` too, which takes something else.
     if ('call' in client && typeof client.call === 'function') {
-      return (...command) => client.call(...command);
+      const ioredis = client as Ioredis;
+      if (!ioredis.options?.keyPrefix) return { bare: viaCall(client) };
+      return { bare: withoutKeyPrefix(ioredis), prefixed: viaCall(client) };
     }
     if ('sendCommand' in client && typeof client.sendCommand === 'function') {
-      return (...command) => client.sendCommand(command);
+      return { bare: (...command) => client.sendCommand(command) };
     }
   }
   throw new TypeError(
@@ -26,23 +56,42 @@ function senderOf(client: RedisClient): (...command: [string, ...string[]]) => u
 }
 
 /**
- * A store that records each token with one `SET key 1 NX PX ttl`. The caller connects and closes
- * the client. Keys start with `prefix`, by default `zkdilithium:spent:`.
+ * Whether this call is the one that wrote `key`. A client sends a command again if its reply is
+ * lost, and then finds its own record, so each call writes a random mark by which it knows that.
+ */
+async function claim(send: Send, key: string, ttl: number): Promise<boolean> {
+  const mark = toBase64url(randomBytes(18));
+  const reply = await send('SET', key, mark, 'NX', 'PX', String(ttl));
+  // A client can be set to give its replies as buffers.
+  if (reply === null) return String(await send('GET', key)) === mark;
+  if (String(reply) === 'OK') return true;
+  throw new Error(`Redis answered SET with ${describe(reply)}, which is neither OK nor null`);
+}
+
+/** A user whom Redis confines to its `keyPrefix` has all of its records there. */
+function unlessForbidden(error: unknown): true {
+  if (String((error as Error | undefined)?.message).startsWith('NOPERM')) return true;
+  throw error;
+}
+
+/**
+ * A store that records each token with one `SET key mark NX PX ttl`. The caller connects and closes
+ * the client. Keys start with `prefix`, by default `zkdilithium:spent:`, whatever the client.
  */
 export function redisStore(
   client: RedisClient,
   options: { prefix?: string | undefined } = {},
 ): SpentTokenStore {
-  const send = senderOf(client);
+  const { bare, prefixed } = sendersOf(client);
   const { prefix = 'zkdilithium:spent:' } = fieldsOf(options, 'options', ['prefix']);
   const start = stringOf(prefix, 'options.prefix');
   return {
     async spend(id, ttl) {
-      const reply = await send('SET', start + id, '1', 'NX', 'PX', String(ttl));
-      if (reply === null) return false;
-      // A client can be set to give its replies as buffers.
-      if (String(reply) === 'OK') return true;
-      throw new Error(`Redis answered SET with ${describe(reply)}, which is neither OK nor null`);
+      const first = claim(bare, start + id, ttl);
+      if (!prefixed) return first;
+      // Version 0.1.0 of this package keeps its records behind the `keyPrefix` under ioredis 6. Taking
+      // that key too makes its records count here, and ours count there.
+      return (await first.catch(unlessForbidden)) && claim(prefixed, start + id, ttl);
     },
   };
 }
