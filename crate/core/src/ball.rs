@@ -10,7 +10,8 @@ use crate::simd::{Lanes, MAX_LANES};
 /// Positions drawn from one permutation. The element after them holds their signs.
 const DRAWS: usize = 8;
 
-/// `⌈2³² / m⌉` for each modulus `m` in `217..=256`. It keeps division out of the binary altogether.
+/// `⌈2³² / m⌉` for each modulus `m` in `217..=256`. Dividing these public values would leak nothing,
+/// but with no division anywhere, a test can simply check that the binary has no such instruction.
 #[expect(clippy::integer_division_remainder_used, reason = "a constant")]
 const RECIPROCALS: [u32; TAU] = {
     let mut reciprocals = [0; TAU];

@@ -2,8 +2,8 @@
 //!
 //! Decoders return raw values; their callers check the range.
 
+use crate::kernel::ntt::Interleaved;
 use crate::params::{ETA, FIELD_BYTES, GAMMA1, N, Q, RANK};
-use crate::poly::Vector;
 
 /// How a coefficient `c` is stored: `offset + sign·c`, in `bits` bits.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,14 +32,14 @@ impl Packing {
     /// The byte and the bit at which coefficient `n` starts.
     #[inline(always)]
     fn position(self, n: usize) -> (usize, u32) {
-        // The limit lets the compiler drop the bounds checks.
+        // No packing has more than 24 bits. Saying so lets the compiler drop the bounds checks.
         let bit = n * self.bits.min(24) as usize;
         (bit >> 3, bit as u32 & 7)
     }
 
     /// Writes `v` to `out`, which has exactly its packed length.
     #[inline(never)]
-    pub fn pack(self, v: &Vector, out: &mut [u8]) {
+    pub fn pack(self, v: &Interleaved<i32>, out: &mut [u8]) {
         let mut rows: Rows = [[0; _]; _];
         match self {
             FIELD => FIELD.pack_in_words::<1>(v, &mut rows),
@@ -59,9 +59,9 @@ impl Packing {
         value
     }
 
-    /// Where `COUNT` coefficients fill three bytes, nothing is carried from one word to the next.
+    /// The quick way, for a packing in which `COUNT` coefficients fill exactly three bytes.
     #[inline(always)]
-    fn pack_in_words<const COUNT: usize>(self, v: &Vector, rows: &mut Rows) {
+    fn pack_in_words<const COUNT: usize>(self, v: &Interleaved<i32>, rows: &mut Rows) {
         for (n, group) in v.as_chunks::<RANK>().0.as_chunks::<COUNT>().0.iter().enumerate() {
             let mut words = [0; RANK];
             for coefficients in group.iter().rev() {
@@ -75,8 +75,9 @@ impl Packing {
         }
     }
 
+    /// The general way: bits that do not fill a byte wait in `pending` for the next coefficient.
     #[inline(always)]
-    fn pack_in_bits(self, v: &Vector, rows: &mut Rows) {
+    fn pack_in_bits(self, v: &Interleaved<i32>, rows: &mut Rows) {
         let mut pending = [0; RANK];
         for (n, coefficients) in v.as_chunks::<RANK>().0.iter().enumerate() {
             let (at, shift) = self.position(n);
@@ -90,7 +91,7 @@ impl Packing {
 
     /// Reads `out` from `bytes`, which has exactly its packed length.
     #[inline(never)]
-    pub fn unpack(self, bytes: &[u8], out: &mut Vector) {
+    pub fn unpack(self, bytes: &[u8], out: &mut Interleaved<i32>) {
         let (mut rows, len): (Rows, _) = ([[0; _]; _], self.poly_bytes());
         for (i, row) in rows.iter_mut().enumerate() {
             row[..len].copy_from_slice(&bytes[i * len..][..len]);
@@ -98,9 +99,10 @@ impl Packing {
         self.unpack_rows(&rows, out);
     }
 
-    /// Reads `out` from the start of each row. The rows share their shifts, so this vectorises.
+    /// Reads `out` from the start of each row. Coefficient `n` starts at the same bit in all four
+    /// rows, so the compiler can shift and mask the four as one vector.
     #[inline(always)]
-    pub fn unpack_rows(self, rows: &Rows, out: &mut Vector) {
+    pub fn unpack_rows(self, rows: &Rows, out: &mut Interleaved<i32>) {
         let mask = (1 << self.bits) - 1;
         for (n, coefficients) in out.as_chunks_mut::<RANK>().0.iter_mut().enumerate() {
             let (at, shift) = self.position(n);

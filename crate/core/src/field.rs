@@ -9,6 +9,17 @@ pub const fn canonical(x: i32) -> i32 {
     x + ((x >> 31) & Q)
 }
 
+/// Maps any integer to `0..q`, without a branch or a division.
+///
+/// As q = 7·2²⁰ + 1, the quotient is close to a seventh of `top = x >> 20`. Multiplying by
+/// 9363 / 2¹⁶ rounds that seventh correctly, so `|top − 7·quotient| ≤ 3`. The remainder is that
+/// many times 2²⁰, plus the low 20 bits of `x`, less a quotient of at most 293: well within `-q..q`.
+#[inline(always)]
+pub const fn reduce(x: i32) -> i32 {
+    let quotient = ((x >> 20) * 9363 + (1 << 15)) >> 16;
+    canonical(x.wrapping_sub(quotient.wrapping_mul(Q)))
+}
+
 /// Arithmetic that divides and branches, for tables computed at compile time only.
 #[expect(clippy::integer_division_remainder_used, reason = "constants only")]
 pub mod table {

@@ -4,6 +4,7 @@ use crate::encode::bytes_to_field;
 use crate::kernel::layout::Layout;
 use crate::params::{C_TILDE_LEN, MU_LEN, RATE, WIDTH};
 use crate::poly::Vector;
+use crate::poly::form::HighBits;
 use crate::poseidon::{Sponge, State, absorb};
 use crate::simd::{Lanes, MAX_LANES};
 
@@ -13,7 +14,7 @@ pub type CTilde = [i32; C_TILDE_LEN];
 /// Message bytes in one Poseidon block.
 const BLOCK_BYTES: usize = 2 * RATE;
 
-// μ fills a block exactly, so `w1` starts a new one.
+// μ fills a block exactly, so absorbing μ and then `w1` is the same as absorbing `μ ‖ w1`.
 const _: () = assert!(MU_LEN == RATE);
 
 /// `KeyState`.
@@ -27,7 +28,8 @@ pub fn key_state<L: Lanes>(l: L, tr: &[u8; 32]) -> State {
 #[derive(Clone)]
 pub struct MuSponge {
     state: State,
-    /// Whole blocks share one inversion, so several are gathered before they are absorbed.
+    /// Bytes not yet absorbed. Each call of [`absorb`] ends with a costly inversion, however many
+    /// blocks it took, so several blocks are gathered first.
     pending: [u8; 16 * BLOCK_BYTES],
     len: usize,
 }
@@ -62,8 +64,8 @@ impl MuSponge {
 #[inline(never)]
 pub fn challenge<L: Lanes, Y: Layout<L>>(
     sponge: &mut Sponge<L, Y>,
-    w1: &[Vector; MAX_LANES],
+    w1: [&Vector<HighBits>; MAX_LANES],
 ) -> [CTilde; MAX_LANES] {
-    sponge.absorb(w1.each_ref().map(|w1| &w1[..]));
+    sponge.absorb(w1.map(|w1| &w1[..]));
     sponge.read(C_TILDE_LEN).map(|state| *state.first_chunk().unwrap())
 }

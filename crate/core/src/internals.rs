@@ -7,10 +7,11 @@
 use crate::backend::{Backend, dispatch};
 use crate::hash::{self, CTilde};
 use crate::kernel::layout::{Batch, Layout, SLOTS, Single};
-use crate::kernel::sparse::Challenge;
+use crate::kernel::sparse::SparsePolynomial;
 use crate::kernel::{invert, mds, ntt, reduce};
 use crate::params::{C_TILDE_LEN, MU_LEN, N, WIDTH};
-use crate::poly::{Matrix, ZERO};
+use crate::poly::form::{Canonical, Form, Unreduced};
+use crate::poly::{self, Matrix};
 use crate::poseidon::Sponge;
 use crate::simd::{Lanes, vectorized};
 use crate::xof::Streams;
@@ -19,10 +20,17 @@ use crate::{Error, Mu, Signature, SigningKey, ball, rounding, sample, scheme};
 pub use crate::encode::{FIELD, MASK, Packing, SMALL, bytes_to_field};
 pub use crate::kernel::mds::SUM_BOUND;
 pub use crate::kernel::reduce::{REDUCED, REDUCIBLE};
-pub use crate::poly::Vector;
 pub use crate::poseidon::{State, constants::ROUND_CONSTANTS};
 pub use crate::rounding::decompose;
+pub use crate::sample::turns;
 pub use crate::simd::MAX_LANES;
+
+/// Four polynomials, in whichever form a function names.
+pub type Vector = ntt::Interleaved<i32>;
+
+fn in_form<F: Form>(v: &Vector) -> poly::Vector<F> {
+    poly::Vector::build(|out| *out = *v)
+}
 
 /// One item for each lane. Those past the number of states are ignored.
 pub type PerLane<T> = [T; MAX_LANES];
@@ -75,7 +83,12 @@ pub fn inverse(backend: Backend, values: &mut [f64]) {
 }
 
 pub fn high(backend: Backend, w: &Vector, out: &mut Vector) {
-    dispatch!(backend, l => rounding::high(l, w, out));
+    *out = *dispatch!(backend, l => rounding::high(l, &in_form(w)));
+}
+
+/// Any integers, as elements of `0..q`.
+pub fn reduce_integers(backend: Backend, v: &Vector) -> Vector {
+    *dispatch!(backend, l => in_form::<Unreduced>(v).reduce(l))
 }
 
 /// The unreduced product of the 36 × 36 matrix with reduced slots.
@@ -159,7 +172,7 @@ pub fn challenge(
     ) -> PerLane<CTilde> {
         let mut sponge = Sponge::<L, Y>::new(l);
         sponge.absorb(mus.each_ref().map(|mu| &mu[..]));
-        hash::challenge(&mut sponge, w1)
+        hash::challenge(&mut sponge, w1.each_ref().map(in_form).each_ref())
     }
     in_layout!(backend, batch, run(mus, w1))
 }
@@ -195,39 +208,29 @@ pub fn inverse_ntt(backend: Backend, f: &mut ntt::Interleaved<f64>) {
     dispatch!(backend, l => ntt::backward(l, f));
 }
 
-/// `A·v`, for `Â` by columns.
+/// `A·v`, for `Â` by columns and a centred `v`.
 pub fn matrix_times(backend: Backend, columns: &[Vector; 4], v: &Vector) -> Vector {
-    let mut out = ZERO;
-    dispatch!(backend, l => Matrix(*columns).times(l, v, None, &mut out));
-    out
+    *dispatch!(backend, l => Matrix(columns.each_ref().map(in_form)).times(l, &in_form(v)))
 }
 
-/// `c·v`, unreduced.
+/// `c·v`, unreduced, for `v` in `0..q`.
 pub fn challenge_times(backend: Backend, c: &[i8; N], v: &Vector) -> Vector {
-    let mut out = ZERO;
-    dispatch!(backend, l => Challenge::new(c).times(l, v, &mut out));
-    out
+    *dispatch!(backend, l => in_form::<Canonical>(v).times(l, &SparsePolynomial::new(c)))
 }
 
 /// `Â`, by columns.
 pub fn expand_a(backend: Backend, rho: &[u8; 32]) -> [Vector; 4] {
-    let mut a = Matrix([ZERO; _]);
+    let mut a = Matrix::ZERO;
     dispatch!(backend, l => sample::expand_a(l, rho, &mut a));
-    a.0
+    a.0.map(|column| *column)
 }
 
 pub fn expand_s(backend: Backend, sigma: &[u8; 64]) -> [Vector; 2] {
-    [0, 4].map(|first| {
-        let mut s = ZERO;
-        dispatch!(backend, l => sample::expand_s(l, sigma, first, &mut s));
-        s
-    })
+    [0, 4].map(|first| *dispatch!(backend, l => sample::expand_s(l, sigma, first)))
 }
 
 pub fn expand_mask(backend: Backend, rho_prime: &[u8; 64], kappa: u16) -> Vector {
-    let mut y = ZERO;
-    dispatch!(backend, l => sample::expand_mask(l, rho_prime, kappa, &mut y));
-    y
+    *dispatch!(backend, l => sample::expand_mask(l, rho_prime, kappa))
 }
 
 /// Block number `block`, from 0, of `SHAKE(seed ‖ le16(first + lane))`. It has `rate` bytes.

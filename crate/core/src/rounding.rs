@@ -1,11 +1,13 @@
-//! `Decompose` and norms, without branches.
+//! `Decompose`, which splits a coefficient into a high and a low part, without branches.
 
 use crate::params::{GAMMA2, Q};
 use crate::poly::Vector;
-use crate::simd::{Lanes, vectorized};
+use crate::poly::form::{Canonical, Centered, HighBits};
+use crate::simd::Lanes;
 
+/// Dividing by 2γ2 is a shift by this.
 const SHIFT: u32 = (2 * GAMMA2).ilog2();
-/// The quotient of `q − 1`, which wraps to 0.
+/// `(q − 1) / 2γ2`. A high part this large is next to q, so `Decompose` makes it 0 instead.
 const TOP: i32 = (Q - 1) >> SHIFT;
 
 /// `(low, high)` of `r` in `0..q`.
@@ -13,23 +15,19 @@ const TOP: i32 = (Q - 1) >> SHIFT;
 pub fn decompose(r: i32) -> (i32, i32) {
     debug_assert!((0..Q).contains(&r));
     let quotient = (r + GAMMA2 - 1) >> SHIFT;
+    // −1, which is all ones, if the quotient is `TOP`. Otherwise 0.
     let wraps = (TOP - 1 - quotient) >> 31;
     (r - (quotient << SHIFT) + wraps, quotient & !wraps)
 }
 
-/// Sets `out` to the high part of `w`.
+/// The high part of each coefficient.
 #[inline(never)]
-pub fn high<L: Lanes>(l: L, w: &Vector, out: &mut Vector) {
-    vectorized!(
-        l,
-        for (out, &r) in out.iter_mut().zip(w) {
-            *out = decompose(r).1;
-        }
-    )
+pub fn high<L: Lanes>(l: L, w: &Vector<Canonical>) -> Vector<HighBits> {
+    w.convert(l, |r| decompose(r).1)
 }
 
-/// Negative if `|x| ≥ bound`. ORing these checks a whole vector and hides which coefficient failed.
-#[inline(always)]
-pub fn excess(x: i32, bound: i32) -> i32 {
-    (bound - 1 - x) | (bound - 1 + x)
+/// The low part of each coefficient.
+#[inline(never)]
+pub fn low<L: Lanes>(l: L, w: &Vector<Canonical>) -> Vector<Centered> {
+    w.convert(l, |r| decompose(r).0)
 }

@@ -1,7 +1,10 @@
 //! The encoded signature.
 
+use crate::encode::{MASK, pack_elements, unpack_elements};
 use crate::error::{Error, exact};
-use crate::params::SIGNATURE_LENGTH;
+use crate::params::{C_TILDE_BYTES, C_TILDE_LEN, SIGNATURE_LENGTH};
+use crate::poly::Vector;
+use crate::poly::form::Centered;
 
 /// 2340 bytes that may be a signature. Only verification looks inside.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,6 +22,24 @@ impl Signature {
     /// The encoding.
     pub fn as_bytes(&self) -> &[u8; SIGNATURE_LENGTH] {
         &self.0
+    }
+
+    /// `PackField(c̃) ‖ PackZ(z)`.
+    pub(crate) fn encode(c_tilde: &[i32; C_TILDE_LEN], z: &Vector<Centered>) -> Self {
+        let mut bytes = [0; SIGNATURE_LENGTH];
+        pack_elements(c_tilde, &mut bytes[..C_TILDE_BYTES]);
+        MASK.pack(z, &mut bytes[C_TILDE_BYTES..]);
+        Self(bytes)
+    }
+
+    /// c̃, as 24-bit values that may lie outside the field.
+    pub(crate) fn c_tilde(&self) -> [i32; C_TILDE_LEN] {
+        unpack_elements(&self.0[..C_TILDE_BYTES])
+    }
+
+    /// `z`, which may be too long.
+    pub(crate) fn z(&self) -> Vector<Centered> {
+        Vector::build(|z| MASK.unpack(&self.0[C_TILDE_BYTES..], z))
     }
 }
 

@@ -45,7 +45,7 @@ pub fn mu(tr: &[u8], message: &[u8]) -> Vec<i64> {
 }
 
 /// `Challenge(μ, high(w))`.
-fn challenge(mu: &[i64], w: &[Poly]) -> Vec<i64> {
+pub fn challenge(mu: &[i64], w: &[Poly]) -> Vec<i64> {
     let w1 = (0..256).flat_map(|n| w.iter().map(move |f| decompose(f[n]).1));
     absorb(&[0; 35], &mu.iter().copied().chain(w1).collect::<Vec<_>>())[..12].to_vec()
 }

@@ -4,9 +4,14 @@
 //! Replacing every slot by the product of all the others gives `d·Π(j≠i) n[j]` over `Π n[j]`, and
 //! that is `d / n[i]`: the S-box of the whole state in 114 multiplications.
 //!
-//! The product tree has the state's columns at the bottom: [`ascend`] multiplies each column,
-//! [`exclude`] finds what lies outside each, and [`descend`] deals that out to its three slots.
-//! A slot that is zero counts as 1 in the other products, and stays zero.
+//! Those products come from a tree, whose lowest level groups the slots in columns of three:
+//!
+//! 1. [`ascend`] finds each column's product, and for each slot that of the other two in its column.
+//! 2. [`exclude`] finds, for each column, the product of all the other columns.
+//! 3. [`descend`] multiplies the two, which gives each slot the product of all other slots.
+//!
+//! The S-box maps zero to zero, but a zero factor would wipe out every other product. So a slot
+//! that is zero counts as 1 in the others' products, and its own result is set to zero.
 
 use super::layout::{Column, Layout, THIRD, Third};
 use super::reduce::multiply;
@@ -16,7 +21,8 @@ use crate::simd::{Lanes, settle, vectorized};
 /// Sets each column's product, and replaces each slot by the product of its two neighbours, or by
 /// zero if it is zero. The slots must be reduced, and not −0.
 ///
-/// That is one product a column more than the least, but it leaves [`descend`] one step deep.
+/// A tree could do with one multiplication fewer for each column, but the three in [`descend`]
+/// would then have to wait for each other.
 #[inline(never)]
 pub fn ascend<L: Lanes, Y: Layout<L>>(
     l: L,
@@ -33,6 +39,7 @@ pub fn ascend<L: Lanes, Y: Layout<L>>(
             columns[i][2] = l.zero_with(ab, c);
             columns[i][1] = l.zero_with(multiply(l, a1, c1), b);
             columns[i][0] = l.zero_with(multiply(l, b1, c1), a);
+            // With six columns the compiler unrolls this loop, and would run out of registers.
             if Y::SPAN == 2 {
                 settle(columns);
             }
@@ -50,7 +57,7 @@ pub fn descend<L: Lanes>(l: L, &[a, b, c]: &Column<L>, outside: L::Floats) -> Co
 #[inline(never)]
 pub fn exclude<L: Lanes, Y: Layout<L>>(l: L, x: &mut Third<L>) {
     vectorized!(l, {
-        // Pairing leaves 6 nodes and then 3, of which a layout with fewer columns skips the first steps.
+        // Up the tree: 12 vectors, then 6, then 3. A layout with fewer columns starts further up.
         let (mut six, mut three) = ([x[0]; 6], [x[0]; 3]);
         for k in 0..6 {
             six[k] = if Y::COLUMNS == 12 { multiply(l, x[2 * k], x[2 * k + 1]) } else { x[k] };
@@ -58,6 +65,7 @@ pub fn exclude<L: Lanes, Y: Layout<L>>(l: L, x: &mut Third<L>) {
         for k in 0..3 {
             three[k] = if Y::COLUMNS >= 6 { multiply(l, six[2 * k], six[2 * k + 1]) } else { x[k] };
         }
+        // Down again: what lies outside a node is what lies outside its parent, times its sibling.
         let [a, b, c] = three;
         let others = [multiply(l, b, c), multiply(l, a, c), multiply(l, a, b)];
 
@@ -65,7 +73,9 @@ pub fn exclude<L: Lanes, Y: Layout<L>>(l: L, x: &mut Third<L>) {
         for k in 0..len {
             outside[k] = if len == 6 { multiply(l, others[k >> 1], six[k ^ 1]) } else { others[k] };
         }
-        // A state's other lanes come in late. That takes more products, but fewer in a row.
+        // If a state spans several lanes, each lane has so far seen only its own slots. Bringing in
+        // the other lanes here takes more multiplications than at the root would, but the steps
+        // above do not have to wait for them.
         let mut whole = multiply(l, a, others[0]);
         for level in 0..Y::SPAN.ilog2() {
             let other_lanes = l.exchange(whole, 1 << level);
@@ -90,7 +100,7 @@ pub fn exclude<L: Lanes, Y: Layout<L>>(l: L, x: &mut Third<L>) {
 #[inline(always)]
 pub fn inverse<L: Lanes>(l: L, x: L::Floats) -> L::Floats {
     const EXPONENT: i32 = Q - 2;
-    // From the low bit up, the squarings and the multiplications run side by side.
+    // Taking the bits from the lowest up, no squaring waits for a multiplication, so the two overlap.
     let (mut square, mut result) = (x, x);
     for bit in 1..=EXPONENT.ilog2() {
         square = multiply(l, square, square);

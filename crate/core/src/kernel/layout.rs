@@ -1,9 +1,20 @@
 //! The two ways that Poseidon states lie in lanes.
+//!
+//! A state has 36 *slots*. With two lanes, and `a7` for slot 7 of state `a`, the vectors are
+//!
+//! ```text
+//! Single   [a0 a1] [a2 a3] … [a34 a35]     18 vectors
+//! Batch    [a0 b0] [a1 b1] … [a35 b35]     36 vectors
+//! ```
+//!
+//! The MDS layer cuts that list into *thirds*. A *column* is one vector from each third, all at
+//! the same place in their third.
 
 use crate::params::WIDTH;
 use crate::simd::Lanes;
 
-/// A state with one spare slot, which makes 36 = 2·2·3·3.
+/// A state's 35 elements and one spare slot, which holds their denominator. That also makes a size
+/// that splits well: 36 = 2·2·3·3.
 pub const SLOTS: usize = WIDTH + 1;
 
 /// Room for the vectors of any layout. A layout uses the first [`Layout::VECTORS`].

@@ -1,124 +1,108 @@
-//! The matrix side of the MDS product, and the proof that the product is exact.
+//! The split matrix as [`super::mds`] reads it, and the proof that its sums are exact.
 //!
-//! [`super::mds`] splits the matrix into leaves. Everything that a split does to the matrix,
-//! divisions included, is done here modulo q at compile time. A Hankel matrix of size `n` is the
-//! list of its `2n − 1` anti-diagonals.
+//! There is one table for each number of slots that a state has in a vector. All are computed at
+//! compile time, from the splits that [`super::hankel`] derives.
 
+use super::hankel::{Hankel, Karatsuba, POINTS, TOOM, karatsuba, karatsuba_by_parity};
 use super::layout::{SLOTS, THIRD};
 use super::reduce::REDUCED;
 use crate::field::const_for;
-use crate::field::table::{centered, inverse};
 use crate::simd::MAX_LANES;
 
-type Hankel = [i64; 2 * THIRD];
+/// A 3 × 3 matrix for each lane: five anti-diagonals, each ready to load as one vector.
+#[derive(Clone, Copy)]
+#[cfg_attr(target_arch = "x86_64", repr(align(32)))]
+#[cfg_attr(not(target_arch = "x86_64"), repr(align(16)))]
+pub struct Leaf(pub [[f64; MAX_LANES]; 5]);
 
-/// The matrices for the points 0, 1, −1, 2 and ∞.
-///
-/// With blocks `H[i + j]`, they solve `H[k] = Σ G[p]·pᵏ`, where ∞ counts only for `k = 4`.
-const fn toom() -> [Hankel; 5] {
-    let mut g = [[0; _]; 5];
-    const_for!(i in 0, 2 * THIRD - 1, {
-        let mut h = [0; 5];
-        const_for!(k in 0, 5, {
-            h[k] = inverse((THIRD * k + i + 1) as i64);
+/// A 6 × 6 matrix for each lane.
+pub type Six = Karatsuba<Leaf>;
+
+const ZERO_LEAF: Leaf = Leaf([[0.0; _]; _]);
+const ZERO_SIX: Six = Karatsuba { shared: ZERO_LEAF, own: [ZERO_LEAF; 2] };
+
+/// One 3 × 3 matrix for the even lanes, and one for the odd.
+const fn leaf(even: &Hankel, odd: &Hankel) -> Leaf {
+    let mut leaf = ZERO_LEAF;
+    const_for!(diagonal in 0, 5, {
+        const_for!(lane in 0, MAX_LANES, {
+            leaf.0[diagonal][lane] = (if lane & 1 == 0 { even } else { odd })[diagonal] as f64;
         });
-        let two = centered((h[3] - h[1]) * inverse(6));
-        let (sum, difference) = (h[2] - 4 * two, h[1] - 2 * two);
-        g[0][i] = centered(h[0] - sum - two);
-        g[1][i] = centered((sum + difference) * inverse(2));
-        g[2][i] = centered((sum - difference) * inverse(2));
-        g[3][i] = two;
-        g[4][i] = centered(h[4] - sum - 16 * two);
     });
-    g
+    leaf
 }
 
-/// For blocks `[A B; B C]` of size `half`: `B`, `A − B` and `C − B`.
-const fn karatsuba(h: &Hankel, half: usize) -> [Hankel; 3] {
-    let mut parts = [[0; _]; 3];
-    const_for!(i in 0, 2 * half - 1, {
-        parts[0][i] = h[half + i];
-        parts[1][i] = centered(h[i] - h[half + i]);
-        parts[2][i] = centered(h[2 * half + i] - h[half + i]);
-    });
-    parts
-}
-
-/// The same split between even and odd slots: the shared matrix, then that of each parity.
-const fn karatsuba_by_parity(h: &Hankel) -> [Hankel; 3] {
-    let mut parts = [[0; _]; 3];
-    const_for!(i in 0, THIRD - 1, {
-        parts[0][i] = h[2 * i + 1];
-        parts[1][i] = centered(h[2 * i] - h[2 * i + 1]);
-        parts[2][i] = centered(h[2 * i + 2] - h[2 * i + 1]);
-    });
-    parts
-}
-
-/// The 3 × 3 matrices that the splits end in, in the order that the kernel reads them.
-///
-/// Each is five anti-diagonals, and each of those a whole vector, since lanes may differ.
-#[repr(align(32))]
-pub struct Leaves {
-    pub entries: [f64; 45 * 5 * MAX_LANES],
-    len: usize,
-}
-
-impl Leaves {
-    /// The leaves for `span` slots a vector.
-    pub const fn new(lanes: usize, span: usize) -> Self {
-        let (g, mut leaves) = (toom(), Self { entries: [0.0; _], len: 0 });
-        let mut per_lane = [[0; _]; 4];
-        if span == 2 {
-            const_for!(point in 0, 6, {
-                per_lane[point & 1] = karatsuba_by_parity(&g[if point < 5 { point } else { 4 }])[0];
-                if point & 1 == 1 {
-                    leaves.push(&per_lane, lanes, 6);
-                }
-            });
-        }
-        const_for!(point in 0, 5, {
-            if span == 1 {
-                leaves.push(&[g[point]; 4], lanes, THIRD);
-            } else if span == 2 {
-                let [_, even, odd] = karatsuba_by_parity(&g[point]);
-                leaves.push(&[even, odd, even, odd], lanes, 6);
-            } else {
-                const_for!(pattern in 0, 4, {
-                    const_for!(lane in 0, 4, {
-                        const_for!(i in 0, 5, {
-                            per_lane[lane][i] = g[point][4 * i + lane + (lane ^ pattern)];
-                        });
-                    });
-                    leaves.push(&per_lane, lanes, 3);
-                });
-            }
-        });
-        leaves
-    }
-
-    /// Splits a matrix for each lane down to leaves, and appends them.
-    const fn push(&mut self, per_lane: &[Hankel; 4], lanes: usize, size: usize) {
-        if size == 3 {
-            const_for!(i in 0, 5, {
-                const_for!(lane in 0, lanes, {
-                    self.entries[self.len] = per_lane[lane][i] as f64;
-                    self.len += 1;
-                });
-            });
-            return;
-        }
-        const_for!(part in 0, 3, {
-            let mut parts = *per_lane;
-            const_for!(lane in 0, lanes, {
-                parts[lane] = karatsuba(&per_lane[lane], size >> 1)[part];
-            });
-            self.push(&parts, lanes, size >> 1);
-        });
+/// One 6 × 6 matrix for the even lanes, and one for the odd.
+const fn six(even: &Hankel, odd: &Hankel) -> Six {
+    let (even, odd) = (karatsuba(even, 3), karatsuba(odd, 3));
+    Karatsuba {
+        shared: leaf(&even.shared, &odd.shared),
+        own: [leaf(&even.own[0], &odd.own[0]), leaf(&even.own[1], &odd.own[1])],
     }
 }
 
-/// The sum of the magnitudes of all terms in `row` of `h·x`, as the kernel splits it, for `|x| ≤ 1`.
+/// For a state in each lane: each point's 12 × 12 matrix, split in halves twice.
+pub static ONE_SLOT: [Karatsuba<Six>; POINTS] = {
+    let mut table = [Karatsuba { shared: ZERO_SIX, own: [ZERO_SIX; 2] }; POINTS];
+    const_for!(point in 0, POINTS, {
+        let Karatsuba { shared, own: [first, second] } = &karatsuba(&TOOM[point], 6);
+        table[point].shared = six(shared, shared);
+        table[point].own = [six(first, first), six(second, second)];
+    });
+    table
+};
+
+/// For one state in two lanes. Its even slots are in one lane and its odd slots in the other, so
+/// each point's matrix is split by parity.
+pub struct TwoSlots {
+    /// A shared product fills only one lane, so the points take them [in pairs](pair).
+    pub shared: [Six; PAIRS],
+    /// For each point, the even slots' own matrix beside that of the odd slots.
+    pub own: [Six; POINTS],
+}
+
+/// How many pairs the five points make.
+pub const PAIRS: usize = 3;
+
+/// The two points of a pair. The fifth point has no partner, and is paired with itself.
+pub const fn pair(index: usize) -> [usize; 2] {
+    if index == PAIRS - 1 { [POINTS - 1; 2] } else { [2 * index, 2 * index + 1] }
+}
+
+pub static TWO_SLOTS: TwoSlots = {
+    let mut table = TwoSlots { shared: [ZERO_SIX; _], own: [ZERO_SIX; _] };
+    const_for!(index in 0, PAIRS, {
+        let [a, b] = pair(index);
+        let (a, b) = (karatsuba_by_parity(&TOOM[a]), karatsuba_by_parity(&TOOM[b]));
+        table.shared[index] = six(&a.shared, &b.shared);
+    });
+    const_for!(point in 0, POINTS, {
+        let [even, odd] = &karatsuba_by_parity(&TOOM[point]).own;
+        table.own[point] = six(even, odd);
+    });
+    table
+};
+
+/// For one state in four lanes, which leaves three vectors at each point and needs no further
+/// split. Leaf `[point][pattern]` holds, for each lane of the output, the entries that meet lane
+/// `lane ^ pattern` of the input.
+pub static FOUR_SLOTS: [[Leaf; 4]; POINTS] = {
+    let mut table = [[ZERO_LEAF; 4]; POINTS];
+    const_for!(point in 0, POINTS, {
+        const_for!(pattern in 0, 4, {
+            const_for!(diagonal in 0, 5, {
+                const_for!(lane in 0, MAX_LANES, {
+                    let entry = TOOM[point][4 * diagonal + lane + (lane ^ pattern)];
+                    table[point][pattern].0[diagonal][lane] = entry as f64;
+                });
+            });
+        });
+    });
+    table
+};
+
+/// The sum of the magnitudes of all terms that the kernel adds up for `row` of `h·x`, if `|x| ≤ 1`.
+/// `h` has the given size, and a vector holds `span` slots of a state.
 const fn row_weight(h: &Hankel, size: usize, span: usize, row: usize) -> i64 {
     if size == 3 || span == 4 {
         let mut weight = 0;
@@ -128,26 +112,30 @@ const fn row_weight(h: &Hankel, size: usize, span: usize, row: usize) -> i64 {
         return weight;
     }
     let half = size >> 1;
-    let (parts, own, row) = match (span, row < half) {
-        (2, _) => (karatsuba_by_parity(h), 1 + (row & 1), row >> 1),
-        (_, true) => (karatsuba(h, half), 1, row),
-        (_, false) => (karatsuba(h, half), 2, row - half),
+    let (parts, side, row) = match (span, row < half) {
+        (2, _) => (karatsuba_by_parity(h), row & 1, row >> 1),
+        (_, true) => (karatsuba(h, half), 0, row),
+        (_, false) => (karatsuba(h, half), 1, row - half),
     };
-    2 * row_weight(&parts[0], half, 1, row) + row_weight(&parts[own], half, 1, row)
+    // The shared product's input is a sum of two, so it counts double.
+    2 * row_weight(&parts.shared, half, 1, row) + row_weight(&parts.own[side], half, 1, row)
 }
 
 /// The largest magnitude of any output of the MDS kernel, or of any partial sum on the way to it.
 pub const SUM_BOUND: i64 = {
-    // How much evaluating at each point grows an input, times its weight in each third of the output.
-    const GROWTH: [[i64; 5]; 3] = [[1, 3, 3, 7, 0], [0, 3, 3, 2 * 7, 0], [0, 3, 3, 4 * 7, 1]];
+    // Evaluating at `p` multiplies the bound on an input by 1 + |p| + p².
+    const GROWTH: [i64; POINTS] = [1, 3, 3, 7, 1];
+    // Third `i` of the output takes the product at `p` times pⁱ.
+    const WEIGHTS: [[i64; POINTS]; 3] = [[1, 1, 1, 1, 0], [0, 1, 1, 2, 0], [0, 1, 1, 4, 1]];
     assert!(3 * THIRD == SLOTS);
-    let (g, mut largest) = (toom(), 0);
+    let mut largest = 0;
     const_for!(log_span in 0, 3, {
         const_for!(third in 0, 3, {
             const_for!(row in 0, THIRD, {
                 let mut weight = 0;
-                const_for!(point in 0, 5, {
-                    weight += GROWTH[third][point] * row_weight(&g[point], THIRD, 1 << log_span, row);
+                const_for!(point in 0, POINTS, {
+                    let product = row_weight(&TOOM[point], THIRD, 1 << log_span, row);
+                    weight += WEIGHTS[third][point] * GROWTH[point] * product;
                 });
                 if weight > largest {
                     largest = weight;

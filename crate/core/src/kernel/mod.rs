@@ -2,6 +2,7 @@
 //!
 //! Field elements are exact integers in `f64` lanes; [`reduce`] states the bounds that keep them so.
 
+mod hankel;
 pub mod invert;
 pub mod keccak;
 pub mod layout;

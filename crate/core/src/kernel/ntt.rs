@@ -1,7 +1,9 @@
 //! The number-theoretic transform of four polynomials at once.
 //!
+//! It is Dilithium's transform: eight layers of butterflies, taken here two layers to a pass.
 //! The polynomials are interleaved, so lanes hold the same coefficient of different polynomials.
-//! Every layer then has the same shape, and none needs a shuffle. Sums are never reduced.
+//! A butterfly therefore never pairs two lanes of one vector, and no layer needs a shuffle.
+//! Products are reduced, but sums are not: the bounds below show that they stay exact.
 
 use super::reduce::{REDUCED, REDUCIBLE, debug_assert_bound, multiply, reduce};
 use crate::field::const_for;
@@ -37,19 +39,22 @@ fn quarters(block: &mut [f64], quarter: usize) -> [&mut [f64]; 4] {
     [a, b, c, &mut rest[..quarter]]
 }
 
-/// Runs `butterflies(values, twiddles)` over two layers, of `blocks` and `2·blocks` blocks.
-/// `first(block)` is the index of the twiddle of the outer layer.
+/// Runs two layers: an outer one of `2^log_blocks` blocks, and the inner one that halves those.
+///
+/// `butterflies` takes a value from each quarter of a block, and three twiddles: the outer layer's,
+/// which is number `k = twiddle(block)`, and the inner layer's, numbers `2k` and `2k + 1`.
 #[inline(always)]
 fn two_layers<L: Lanes>(
     l: L,
     f: &mut Interleaved<f64>,
     log_blocks: u32,
-    first: impl Fn(usize) -> usize,
+    twiddle: impl Fn(usize) -> usize,
     butterflies: impl Fn([L::Floats; 4], [L::Floats; 3]) -> [L::Floats; 4],
 ) {
     let quarter = N >> log_blocks;
     for block in 0..1 << log_blocks {
-        let k = first(block) & 127;
+        // The mask changes nothing. It shows the compiler that no bounds check is needed.
+        let k = twiddle(block) & 127;
         let zetas = [
             l.splat(ZETAS[k].into()),
             l.splat(ZETAS[2 * k].into()),
@@ -97,7 +102,8 @@ pub fn backward<L: Lanes>(l: L, f: &mut Interleaved<f64>) {
     const SCALE: f64 = inverse(N as i64) as f64;
     vectorized!(l, {
         for pass in (0..4).rev() {
-            // Within a layer, the inverses of the twiddles are their negatives in reverse order.
+            // Undoing a layer takes the inverses of its twiddles. Those are the same twiddles in
+            // reverse order and negated, so blocks count down and each difference is turned round.
             two_layers(
                 l,
                 f,
@@ -123,13 +129,14 @@ pub fn backward<L: Lanes>(l: L, f: &mut Interleaved<f64>) {
 ///
 /// `|v| ≤ FORWARD_BOUND` in, `|v| ≤ REDUCED` out.
 #[inline(never)]
-pub fn apply_matrix<L: Lanes>(l: L, columns: &[Interleaved<i32>; RANK], v: &mut Interleaved<f64>) {
+pub fn apply_matrix<L: Lanes>(l: L, columns: [&Interleaved<i32>; RANK], v: &mut Interleaved<f64>) {
     vectorized!(
         l,
         for (n, values) in v.as_chunks_mut::<RANK>().0.iter_mut().enumerate() {
             let inputs = *values;
             for (part, out) in values.chunks_exact_mut(L::COUNT).enumerate() {
                 let at = RANK * n + L::COUNT * part;
+                // Adding to −0 changes no value, so the compiler drops the first addition.
                 let mut sum = l.splat(-0.0);
                 for (column, &input) in columns.iter().zip(&inputs) {
                     debug_assert_bound(l, l.splat(input), FORWARD_BOUND);

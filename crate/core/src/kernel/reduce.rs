@@ -46,7 +46,10 @@ pub fn multiply<L: Lanes>(l: L, a: L::Floats, b: L::Floats) -> L::Floats {
     reduce(l, a * b)
 }
 
-/// A reduced value as an element of `0..q`. A cast would saturate, which takes comparisons.
+/// A reduced value as an element of `0..q`.
+///
+/// Adding [`ROUNDER`] leaves the integer in the low bits of the sum. `x as i32` would also check
+/// the range, and that can compile to a branch on a secret.
 #[inline(always)]
 pub fn to_element(x: f64) -> i32 {
     canonical((x + ROUNDER).to_bits() as i32)

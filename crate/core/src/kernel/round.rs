@@ -1,8 +1,19 @@
-//! Poseidon's rounds.
+//! Poseidon's rounds, in floating point.
 //!
-//! A round is five passes over the state, and their borders are measured ones. Fewer passes save
-//! loads and stores, which cost as much as multiplications, but their longer chains stall the
-//! processor. Each is a function of its own: JavaScriptCore runs one large function much slower.
+//! A round adds constants, inverts every element, and multiplies by the MDS matrix. The state does
+//! not fit in registers, so that takes five passes over memory:
+//!
+//! | pass                   | does                                                         |
+//! |------------------------|--------------------------------------------------------------|
+//! | [`ascend`]             | inversion: multiplies within each column                     |
+//! | [`exclude`]            | inversion: multiplies across the columns                     |
+//! | [`Fractions::scatter`] | finishes the inversion, and evaluates at the five MDS points |
+//! | [`Points::multiply`]   | MDS: multiplies at each point                                |
+//! | [`Fractions::gather`]  | MDS: combines the points; adds the next constants; reduces   |
+//!
+//! Timing decided where one pass ends and the next begins. Merging two saves loads and stores, but
+//! makes longer chains of steps that wait for each other, and the processor then sits idle. Each
+//! pass is a function of its own, because JavaScriptCore runs one large function much slower.
 
 use super::invert::{ascend, descend, exclude};
 use super::layout::{Column, Layout, SLOTS, Slots, THIRD, Third};
@@ -11,10 +22,12 @@ use super::reduce::reduce;
 use crate::params::WIDTH;
 use crate::simd::{Lanes, vectorized};
 
-/// Columns in one step of a pass. Only the last of them can hold the spare slot.
+/// Columns in one turn of a pass's loop. The spare slot is in the very last column, so only the
+/// last column of a turn needs to look out for it.
 const STEP: usize = 3;
 
-/// One round's constants. The spare slot's is 1, which puts the denominator there.
+/// One round's constants. Each is multiplied by the denominator before it is added to a numerator.
+/// The spare slot holds 0 at that point, so its constant of 1 copies the denominator into it.
 pub type Constants = [f64; SLOTS];
 
 /// States as `numerators / denominator`, with room for the values between passes.
@@ -75,7 +88,10 @@ impl<L: Lanes> Fractions<L> {
         })
     }
 
-    /// Adds the constants to a column, and reduces it. They are not zero, so no sum is −0.
+    /// Adds the constants to a column, and reduces it.
+    ///
+    /// [`ascend`] would not recognise a zero with its sign bit set. A sum is −0 only if both terms
+    /// are, and neither a constant nor the denominator is ever zero.
     #[inline(always)]
     fn enter<Y: Layout<L>>(&mut self, l: L, i: usize, column: Column<L>, constants: &Constants) {
         for third in 0..3 {

@@ -1,7 +1,10 @@
 //! Multiplication by the challenge, whose τ non-zero coefficients are ±1.
 //!
-//! `±Xᵖ·f` is a window into the list `−f ‖ f ‖ −f`, so `c·f` is a sum of τ windows. That costs less
-//! than the transforms would. The windows depend on `c` alone, which is public.
+//! In the ring, `X²⁵⁶ = −1`. So multiplying `f` by `Xᵖ` moves its coefficients up `p` places, and
+//! those that pass the end come back at the start, negated. Write out the list `−f ‖ f ‖ −f`: then
+//! `Xᵖ·f` is the window of 256 values that starts at `256 − p`, and `−Xᵖ·f` the one at `512 − p`.
+//! `c·f` is a sum of τ such windows, which costs less than the transforms would. Which windows are
+//! read depends on `c` alone, and that is public.
 
 use crate::params::{N, RANK, TAU};
 use crate::simd::{Lanes, vectorized};
@@ -11,9 +14,9 @@ const TILE: usize = 32;
 
 /// The challenge polynomial `c`, as the start of each term's window.
 #[derive(Clone, Copy)]
-pub struct Challenge([u16; TAU]);
+pub struct SparsePolynomial([u16; TAU]);
 
-impl Challenge {
+impl SparsePolynomial {
     /// `c` must have exactly τ non-zero coefficients, each ±1.
     pub fn new(c: &[i8; N]) -> Self {
         let mut starts = [0; TAU];
@@ -34,11 +37,11 @@ impl Challenge {
             for (((before, middle), after), x) in before.iter_mut().zip(middle).zip(after).zip(f) {
                 (*before, *middle, *after) = (x.wrapping_neg(), *x, x.wrapping_neg());
             }
-            let stride = f.len() >> N.ilog2();
+            let polynomials = f.len() >> N.ilog2();
             for (tile, out) in out.as_chunks_mut::<TILE>().0.iter_mut().enumerate() {
                 let mut sum = [0i32; TILE];
                 for start in self.0 {
-                    let window = &windows[usize::from(start) * stride + tile * TILE..][..TILE];
+                    let window = &windows[usize::from(start) * polynomials + tile * TILE..][..TILE];
                     for (sum, x) in sum.iter_mut().zip(window) {
                         *sum = sum.wrapping_add(*x);
                     }

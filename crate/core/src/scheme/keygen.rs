@@ -7,8 +7,8 @@ use crate::hash::key_state;
 use crate::params::{
     ETA, ETA_VECTOR_BYTES, PUBLIC_KEY_LENGTH, RANK, SECRET_KEY_LENGTH, SEED_LENGTH,
 };
-use crate::poly::{SmallVector, Vector, ZERO};
-use crate::rounding::excess;
+use crate::poly::form::{Canonical, Centered};
+use crate::poly::{SmallVector, Vector};
 use crate::sample::{expand_a, expand_s};
 use crate::secret::{declassify, declassify_in_place};
 use crate::simd::Lanes;
@@ -37,10 +37,9 @@ pub fn generate<L: Lanes>(
     declassify_in_place(&mut public.rho);
     expand_a(l, &public.rho, &mut public.a);
 
-    let (mut s1, mut s2) = (ZERO, ZERO);
-    expand_s(l, sigma, 0, &mut s1);
-    expand_s(l, sigma, RANK as u16, &mut s2);
-    set_secret(l, &s1, &mut s2, public, secret);
+    let s1 = expand_s(l, sigma, 0);
+    let s2 = expand_s(l, sigma, RANK as u16);
+    set_secret(l, &s1, &s2, public, secret);
     // Public: t is the rest of the public key.
     declassify_in_place(&mut public.t);
 
@@ -49,20 +48,29 @@ pub fn generate<L: Lanes>(
     set_hashes(l, &pk[32..], public);
 }
 
-/// Stores `s1` and `s2`, and sets `t = A·s1 + s2`. It leaves `s2` negated.
+/// Stores `s1` and `s2`, and sets `t = A·s1 + s2`.
 #[inline(never)]
 fn set_secret<L: Lanes>(
     l: L,
-    s1: &Vector,
-    s2: &mut Vector,
+    s1: &Vector<Centered>,
+    s2: &Vector<Centered>,
     public: &mut Public,
     secret: &mut Secret,
 ) {
     (secret.s1, secret.s2) = (SmallVector::new(s1), SmallVector::new(s2));
-    for x in s2.iter_mut() {
-        *x = -*x;
+    public.t = public.a.times(l, s1).plus(l, s2);
+}
+
+/// Reads `PackField(t)` from the key called `name`.
+#[inline(never)]
+fn unpack_t(name: &'static str, packed: &[u8], t: &mut Vector<Canonical>) -> Result<(), Error> {
+    let mut values = [0; _];
+    FIELD.unpack(packed, &mut values);
+    if !in_field(&values) {
+        return Err(Error::OutsideField { name });
     }
-    public.a.times(l, s1, Some(s2), &mut public.t);
+    t.overwrite(|t| *t = values);
+    Ok(())
 }
 
 /// Sets `tr` and `KeyState`.
@@ -79,10 +87,7 @@ pub fn import_public<L: Lanes>(
     public: &mut Public,
 ) -> Result<(), Error> {
     let (rho, packed_t) = pk.split_at(32);
-    FIELD.unpack(packed_t, &mut public.t);
-    if !in_field(&public.t) {
-        return Err(Error::OutsideField { name: "public key" });
-    }
+    unpack_t("public key", packed_t, &mut public.t)?;
     public.rho.copy_from_slice(rho);
     expand_a(l, &public.rho, &mut public.a);
     set_hashes(l, packed_t, public);
@@ -98,24 +103,20 @@ pub fn import_secret<L: Lanes>(
     public: &mut Public,
     secret: &mut Secret,
 ) -> Result<(), Error> {
-    let (mut s1, mut s2, mut t) = (ZERO, ZERO, ZERO);
-    SMALL.unpack(&sk[S1_AT..S2_AT], &mut s1);
-    SMALL.unpack(&sk[S2_AT..T_AT], &mut s2);
-    let range =
-        (s1.iter().zip(&s2)).fold(0, |all, (&a, &b)| all | excess(a, ETA + 1) | excess(b, ETA + 1));
+    let s1 = Vector::<Centered>::build(|s1| SMALL.unpack(&sk[S1_AT..S2_AT], s1));
+    let s2 = Vector::<Centered>::build(|s2| SMALL.unpack(&sk[S2_AT..T_AT], s2));
+    let in_range = s1.is_shorter_than(l, ETA + 1) & s2.is_shorter_than(l, ETA + 1);
     // Public: the caller learns whether the key is well formed, and every valid key is.
-    if declassify(range < 0) {
+    if !declassify(in_range) {
         return Err(Error::SecretOutOfRange);
     }
-    FIELD.unpack(&sk[T_AT..], &mut t);
-    if !in_field(&t) {
-        return Err(Error::OutsideField { name: "secret key" });
-    }
+    let mut stated_t = Vector::ZERO;
+    unpack_t("secret key", &sk[T_AT..], &mut stated_t)?;
 
     public.rho.copy_from_slice(&sk[..K_AT]);
     expand_a(l, &public.rho, &mut public.a);
-    set_secret(l, &s1, &mut s2, public, secret);
-    let difference = t.iter().zip(&public.t).fold(0, |all, (a, b)| all | (a ^ b));
+    set_secret(l, &s1, &s2, public, secret);
+    let difference = stated_t.iter().zip(public.t.iter()).fold(0, |all, (a, b)| all | (a ^ b));
     // Public: the caller learns whether the key is consistent, and every valid key is.
     if declassify(difference != 0) {
         return Err(Error::PublicPartMismatch);
@@ -147,10 +148,8 @@ pub fn encode_secret<L: Lanes>(
     sk[..K_AT].copy_from_slice(&public.rho);
     sk[K_AT..TR_AT].copy_from_slice(&secret.key);
     sk[TR_AT..S1_AT].copy_from_slice(&public.tr);
-    let mut s = ZERO;
-    for (packed, at) in [(&secret.s1, S1_AT), (&secret.s2, S2_AT)] {
-        packed.unpack(l, &mut s);
-        SMALL.pack(&s, &mut sk[at..][..ETA_VECTOR_BYTES]);
+    for (s, at) in [(&secret.s1, S1_AT), (&secret.s2, S2_AT)] {
+        SMALL.pack(&s.unpack(l), &mut sk[at..][..ETA_VECTOR_BYTES]);
     }
     FIELD.pack(&public.t, &mut sk[T_AT..]);
 }

@@ -1,10 +1,12 @@
 //! Key generation, signing and verification, over any lanes. See `docs/scheme.md`.
 
+mod attempts;
 pub mod keygen;
 pub mod sign;
 pub mod verify;
 
-use crate::poly::{Matrix, SmallVector, Vector, ZERO};
+use crate::poly::form::Canonical;
+use crate::poly::{Matrix, SmallVector, Vector};
 use crate::poseidon::State;
 
 /// A public key, expanded. Only integers and no padding: the bindings store it as bytes.
@@ -12,8 +14,7 @@ use crate::poseidon::State;
 #[repr(C)]
 pub struct Public {
     pub a: Matrix,
-    /// In `0..q`.
-    pub t: Vector,
+    pub t: Vector<Canonical>,
     pub rho: [u8; 32],
     pub tr: [u8; 32],
     pub key_state: State,
@@ -32,7 +33,7 @@ pub struct Secret {
 impl Public {
     /// Room for a key. Keys are built in place, because each move would leave a copy behind.
     pub const BLANK: Self =
-        Self { a: Matrix([ZERO; _]), t: ZERO, rho: [0; _], tr: [0; _], key_state: [0; _] };
+        Self { a: Matrix::ZERO, t: Vector::ZERO, rho: [0; _], tr: [0; _], key_state: [0; _] };
 }
 
 impl Secret {

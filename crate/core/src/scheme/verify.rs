@@ -1,45 +1,71 @@
-//! Verification, of one signature across all lanes or of one signature in each.
+//! `Verify`, in the symbols of `docs/scheme.md`: of one signature, or of several side by side.
 
 use super::Public;
 use crate::ball::sample_in_ball;
-use crate::encode::{MASK, in_field, unpack_elements};
+use crate::encode::in_field;
 use crate::hash::{CTilde, challenge};
 use crate::kernel::layout::{Batch, Layout, Single};
-use crate::kernel::sparse::Challenge;
+use crate::kernel::sparse::SparsePolynomial;
 use crate::mu::Mu;
-use crate::params::{BETA, C_TILDE_BYTES, GAMMA1, Q, TAU};
-use crate::poly::{Vector, ZERO};
+use crate::params::{BETA, GAMMA1};
+use crate::poly::Vector;
+use crate::poly::form::{Centered, HighBits};
 use crate::poseidon::Sponge;
-use crate::rounding::{excess, high};
+use crate::rounding::high;
 use crate::sig::Signature;
-use crate::simd::{Lanes, MAX_LANES, vectorized};
+use crate::simd::{Lanes, MAX_LANES};
 
-// `c·t` is summed in `i32` and reduced afterwards.
-const _: () = assert!(TAU as i64 * Q as i64 <= i32::MAX as i64);
-
-/// Reads `z` and returns c̃, or `None` if c̃ is not canonical or `z` is too long.
+/// `(c̃, z)`, or `None` if c̃ holds a value that is not below q, or `z` is too long.
 #[inline(never)]
-pub fn decode<L: Lanes>(l: L, signature: &Signature, z: &mut Vector) -> Option<CTilde> {
-    let (c_tilde, packed_z) = signature.0.split_at(C_TILDE_BYTES);
-    let c_tilde = unpack_elements(c_tilde);
-    MASK.unpack(packed_z, z);
-    let failures = vectorized!(l, z.iter().fold(0, |all, &x| all | excess(x, GAMMA1 - BETA)));
-    (in_field(&c_tilde) && failures >= 0).then_some(c_tilde)
+pub fn decode<L: Lanes>(l: L, signature: &Signature) -> Option<(CTilde, Vector<Centered>)> {
+    let (c_tilde, z) = (signature.c_tilde(), signature.z());
+    (in_field(&c_tilde) && z.is_shorter_than(l, GAMMA1 - BETA)).then_some((c_tilde, z))
 }
 
-/// Decoded signatures that wait to be checked together.
+/// `high(A·z − c·t)`. For a valid signature, this is the `w1` that the signer hashed.
+#[inline(never)]
+fn recover_w1<L: Lanes>(
+    l: L,
+    public: &Public,
+    c: &SparsePolynomial,
+    z: &Vector<Centered>,
+) -> Vector<HighBits> {
+    let az = public.a.times(l, z);
+    let ct = public.t.times(l, c).reduce(l);
+    high(l, &az.minus(l, &ct))
+}
+
+/// Decoded signatures that wait to be checked together, one in each of the first `len` lanes.
 struct Group {
     len: usize,
-    mus: [Mu; MAX_LANES],
-    c_tildes: [CTilde; MAX_LANES],
-    /// Each `z`, and then its `w1`.
-    vectors: [Vector; MAX_LANES],
-    /// Where each verdict goes.
-    places: [usize; MAX_LANES],
+    mu: [Mu; MAX_LANES],
+    c_tilde: [CTilde; MAX_LANES],
+    z: [Vector<Centered>; MAX_LANES],
+    /// The index of each signature's verdict in the caller's list.
+    index: [usize; MAX_LANES],
 }
 
 impl Group {
-    /// Gives the verdicts, and empties the group.
+    /// Checks that `c = SampleInBall(c̃)` exists and that `Challenge(μ, high(A·z − c·t)) = c̃`.
+    /// Lanes past `len` hash stale data, and their results are not read.
+    #[inline(never)]
+    fn check<L: Lanes, Y: Layout<L>>(&self, l: L, public: &Public, verdicts: &mut [bool]) {
+        let c = sample_in_ball::<L, Y>(l, &self.c_tilde);
+        let mut w1 = [Vector::ZERO; MAX_LANES];
+        for lane in 0..self.len {
+            if let Some(c) = &c[lane] {
+                w1[lane] = recover_w1(l, public, &SparsePolynomial::new(c), &self.z[lane]);
+            }
+        }
+        let mut sponge = Sponge::<L, Y>::new(l);
+        sponge.absorb(self.mu.each_ref().map(|mu| &mu.0[..]));
+        let expected = challenge(&mut sponge, w1.each_ref());
+        for lane in 0..self.len {
+            verdicts[self.index[lane]] = c[lane].is_some() && expected[lane] == self.c_tilde[lane];
+        }
+    }
+
+    /// Gives the verdicts, in the layout that is quickest for this many, and empties the group.
     fn flush<L: Lanes>(&mut self, l: L, public: &Public, verdicts: &mut [bool]) {
         match self.len {
             0 => {}
@@ -48,33 +74,6 @@ impl Group {
         }
         self.len = 0;
     }
-
-    /// Checks that `Challenge(μ, high(A·z − c·t)) = c̃`. Spare lanes hash whatever they hold.
-    fn check<L: Lanes, Y: Layout<L>>(&mut self, l: L, public: &Public, verdicts: &mut [bool]) {
-        let balls = sample_in_ball::<L, Y>(l, &self.c_tildes);
-        for (vector, c) in self.vectors[..self.len].iter_mut().zip(&balls) {
-            match c {
-                Some(c) => recover_w1(l, public, &Challenge::new(c), vector),
-                None => vector.fill(0),
-            }
-        }
-        let mut sponge = Sponge::<L, Y>::new(l);
-        sponge.absorb(self.mus.each_ref().map(|mu| &mu.0[..]));
-        let hashes = challenge(&mut sponge, &self.vectors);
-        for lane in 0..self.len {
-            verdicts[self.places[lane]] =
-                balls[lane].is_some() && hashes[lane] == self.c_tildes[lane];
-        }
-    }
-}
-
-/// Replaces `z` by `high(A·z − c·t)`.
-#[inline(never)]
-fn recover_w1<L: Lanes>(l: L, public: &Public, c: &Challenge, z: &mut Vector) {
-    let (mut ct, mut w) = (ZERO, ZERO);
-    c.times(l, &public.t, &mut ct);
-    public.a.times(l, z, Some(&ct), &mut w);
-    high(l, &w, z);
 }
 
 /// Sets each verdict `i` to whether the signature of `item(i)` is valid for its μ.
@@ -87,19 +86,22 @@ pub fn verify<'a, L: Lanes>(
 ) {
     let mut group = Group {
         len: 0,
-        mus: [Mu([0; _]); _],
-        c_tildes: [[0; _]; _],
-        vectors: [ZERO; _],
-        places: [0; _],
+        mu: [Mu([0; _]); _],
+        c_tilde: [[0; _]; _],
+        z: [Vector::ZERO; _],
+        index: [0; _],
     };
-    for place in 0..verdicts.len() {
-        verdicts[place] = false;
-        let ((mu, signature), lane) = (item(place), group.len);
-        if let Some(c_tilde) = decode(l, signature, &mut group.vectors[lane]) {
-            (group.mus[lane], group.c_tildes[lane], group.places[lane]) = (mu, c_tilde, place);
+    for index in 0..verdicts.len() {
+        verdicts[index] = false;
+        let (mu, signature) = item(index);
+        // A signature that does not decode is invalid already, and takes no lane.
+        if let Some((c_tilde, z)) = &decode(l, signature) {
+            let lane = group.len;
+            (group.mu[lane], group.c_tilde[lane], group.index[lane]) = (mu, *c_tilde, index);
+            group.z[lane] = *z;
             group.len += 1;
         }
-        if group.len == L::COUNT || place + 1 == verdicts.len() {
+        if group.len == L::COUNT || index + 1 == verdicts.len() {
             group.flush(l, public, verdicts);
         }
     }

@@ -6,7 +6,8 @@ use super::{Lanes, ROUNDER};
 #[derive(Clone, Copy)]
 pub struct Scalar;
 
-/// 1 if the integer `x` is zero, else 0. Arithmetic only: a comparison could compile to a branch.
+/// 1 if the integer `x` is zero, else 0. It uses arithmetic only, because a comparison could compile
+/// to a branch: `v + |v|` is 1 for `v = 0.5`, and 0 for any negative `v`.
 #[inline(always)]
 fn is_zero(x: f64) -> f64 {
     let half_or_negative = 0.5 - x.abs();

@@ -97,15 +97,17 @@ impl Lanes for Vector {
     #[inline(always)]
     fn round_product(self, a: Floats, b: Floats) -> Floats {
         if cfg!(target_arch = "x86_64") {
-            // As many instructions as multiplying and rounding, and Intel splits `vroundpd` in two.
+            // This is two instructions, like the other way, but it avoids `vroundpd`, which costs
+            // double on Intel processors.
             a.mul_add(b, ROUNDER) - ROUNDER
         } else {
             (a * b).round_ties_even()
         }
     }
 
-    // As unsigned bits, the upper half of any integer but +0 is at least that of 1.0, whose lower
-    // half is zero. So one maximum does it.
+    // Read a float as two unsigned 32-bit halves. The lower half of 1.0 is zero, and its upper half
+    // is no larger than that of any integer except +0. So taking the maximum with 1.0, half by half,
+    // turns +0 into 1.0 and changes nothing else.
     #[inline(always)]
     fn one_for_zero(self, x: Floats) -> Floats {
         let one: Halves = self.splat(1.0).bitcast();

@@ -5,12 +5,11 @@ use crate::backend::dispatch;
 use crate::ball::sample_in_ball;
 use crate::error::Error;
 use crate::kernel::layout::Single;
-use crate::kernel::ntt;
+use crate::kernel::ntt::{self, Interleaved};
 use crate::kernel::reduce::{REDUCIBLE, reduce, to_element};
 use crate::keys::VerifyingKey;
 use crate::mu::Mu;
 use crate::params::{C_TILDE_LEN, GAMMA1, N, Q, RANK, TAU};
-use crate::poly::ZERO;
 use crate::scheme::{Public, verify::decode};
 use crate::sig::Signature;
 use crate::simd::{Lanes, vectorized};
@@ -56,9 +55,8 @@ pub fn witness(key: &VerifyingKey, signature: &Signature, mu: &Mu) -> Result<Wit
 
 #[inline(never)]
 fn build<L: Lanes>(l: L, public: &Public, signature: &Signature) -> Option<Witness> {
-    let mut z = ZERO;
-    let c_tilde = decode(l, signature, &mut z)?;
-    let c = sample_in_ball::<L, Single>(l, &[c_tilde; _])[0]?;
+    let (c_tilde, z) = &decode(l, signature)?;
+    let c = sample_in_ball::<L, Single>(l, &[*c_tilde; _])[0]?;
     let mut witness = Witness {
         a: [[[0; N]; RANK]; RANK],
         t: [[0; N]; RANK],
@@ -69,7 +67,7 @@ fn build<L: Lanes>(l: L, public: &Public, signature: &Signature) -> Option<Witne
         qw: [[0; N]; RANK],
     };
 
-    // Four interleaved products of degree below 511.
+    // `A·z − c·t` as four interleaved polynomials of degree below 511, by schoolbook multiplication.
     let mut sums = [0.0; 2 * RANK * N];
     let mut f = [0.0; RANK * N];
     for (j, column) in public.a.0.iter().enumerate() {
@@ -81,7 +79,7 @@ fn build<L: Lanes>(l: L, public: &Public, signature: &Signature) -> Option<Witne
             add_multiple(l, &f, z[RANK * n + j].into(), &mut sums[RANK * n..]);
         }
     }
-    convert(&z, &mut f);
+    convert(z, &mut f);
     separate(&f, witness.z.each_mut());
     convert(&public.t, &mut f);
     separate(&f, witness.t.each_mut());
@@ -102,7 +100,7 @@ fn build<L: Lanes>(l: L, public: &Public, signature: &Signature) -> Option<Witne
 }
 
 #[inline(never)]
-fn convert(from: &[i32], to: &mut [f64]) {
+fn convert(from: &Interleaved<i32>, to: &mut Interleaved<f64>) {
     for (to, &from) in to.iter_mut().zip(from) {
         *to = from.into();
     }

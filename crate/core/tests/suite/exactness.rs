@@ -15,6 +15,7 @@ fn field() -> impl Iterator<Item = [i64; 1024]> {
 
 on_each_backend! {
     reduction_of_every_residue,
+    integer_reduction_at_every_step,
     #[cfg_attr(debug_assertions, ignore = "runs with --release")]
     inversion_of_every_element,
     #[cfg_attr(debug_assertions, ignore = "runs with --release")]
@@ -37,6 +38,14 @@ fn reduction_of_every_residue(backend: Backend) {
                 assert_eq!((base + x - reduced as i64) % model::Q, 0);
             }
         }
+    }
+}
+
+// The quotient depends only on the top 12 bits, so the remainder is extreme where those change.
+fn integer_reduction_at_every_step(backend: Backend) {
+    for first in (-2048..2048).step_by(512) {
+        let v = from_fn(|i| ((first + i as i32 / 2) << 20) + i as i32 % 2 * 0xf_ffff);
+        assert_eq!(internals::reduce_integers(backend, &v), v.map(|x| x.rem_euclid(Q)));
     }
 }
 
@@ -121,7 +130,11 @@ fn ntt_at_its_worst_inputs(backend: Backend) {
         internals::inverse_ntt(backend, &mut f);
         assert_eq!(canonical(&f), interleave(&[ring::inverse_ntt(&signed(REDUCED))]));
 
-        let v = interleave(&[signed(model::Q)]);
+        let mut f = interleave(&[signed(model::Q - 1)]).map(f64::from);
+        internals::ntt(backend, &mut f);
+        assert_eq!(canonical(&f), interleave(&[ring::ntt(&signed(model::Q - 1))]));
+
+        let v = interleave(&[signed(model::Q / 2)]);
         let expected =
             ring::matrix_times(&vec![vec![vec![model::Q - 1; 256]; 4]; 4], &separate(&v));
         assert_eq!(separate(&internals::matrix_times(backend, &[[Q - 1; 1024]; 4], &v)), expected);

@@ -115,6 +115,7 @@ fn samplers(backend: Backend) {
 fn matrix_product(backend: Backend) {
     check(10, vec(vec(element(), 1024), 5), |lists| {
         let [v, columns @ ..]: [_; 5] = from_fn(|k| from_fn(|at| lists[k][at]));
+        let v = v.map(|x| model::centered(x.into()) as i32);
         let rows: Vec<Vec<_>> =
             (0..4).map(|i| columns.iter().map(|c| separate(c)[i].clone()).collect()).collect();
         let expected = ring::matrix_times(&rows, &separate(&v));
