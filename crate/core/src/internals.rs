@@ -186,6 +186,11 @@ pub fn sample_in_ball(
     in_layout!(backend, batch, sample_in_ball(c_tildes))
 }
 
+/// [`zk::poseidon`](crate::zk::poseidon), which itself takes no back end.
+pub fn poseidon(backend: Backend, state: &[u32]) -> Result<[u32; WIDTH], Error> {
+    crate::zk::poseidon_on(backend, state)
+}
+
 pub fn key_state(backend: Backend, tr: &[u8; 32]) -> State {
     dispatch!(backend, l => hash::key_state(l, tr))
 }

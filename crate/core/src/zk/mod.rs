@@ -46,9 +46,14 @@ fn elements<const LEN: usize>(name: &'static str, values: &[u32]) -> Result<[i32
 /// # Errors
 /// Unless `state` has 35 values, all below q.
 pub fn poseidon(state: &[u32]) -> Result<[u32; STATE_LENGTH], Error> {
+    poseidon_on(Backend::best(), state)
+}
+
+/// [`poseidon`], on a chosen back end.
+pub(crate) fn poseidon_on(backend: Backend, state: &[u32]) -> Result<[u32; STATE_LENGTH], Error> {
     let state = elements("state", state)?;
     // Absorbing a zero adds nothing, and permutes.
-    Ok(dispatch!(Backend::best(), l => absorb(l, &state, &[0])).map(i32::cast_unsigned))
+    Ok(dispatch!(backend, l => absorb(l, &state, &[0])).map(i32::cast_unsigned))
 }
 
 /// The commitment to `m` with randomness `r` under `key`: a μ that an issuer can sign blindly.

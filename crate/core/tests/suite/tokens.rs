@@ -1,6 +1,6 @@
 //! `tokens.json`: commitments and witnesses.
 
-use zkdilithium::{Backend, Error, SigningKey, zk};
+use zkdilithium::{Backend, Error, SigningKey, internals, zk};
 use zkdilithium_model::encode::pack;
 
 use crate::support::*;
@@ -15,6 +15,8 @@ fn commitments_and_witnesses(backend: Backend) {
     for case in list(&vectors!("tokens")["tests"]) {
         let issuer = SigningKey::from_seed_with(&byte_array(&case["seed"]), backend);
         let key = issuer.verifying_key();
+        // `commit` and `witness` run on their key's back end.
+        assert_eq!(key.backend(), backend);
         let m = zk::hash_to_field(&[b"zkdilithium token m", &bytes(&case["token"])[..98]].concat());
         let r = zk::hash_to_field(&[b"zkdilithium token r", &bytes(&case["blind"])[..]].concat());
         assert_eq!(widen(&m), widen(&numbers(&case["m"])));
@@ -42,23 +44,25 @@ fn commitments_and_witnesses(backend: Backend) {
     }
 }
 
-fn poseidon(_: Backend) {
+fn poseidon(backend: Backend) {
     for case in list(&vectors!("primitives")["permutation"]) {
         let [input, output] =
             ["input", "output"].map(|key| number_array::<35>(&case[key]).map(|x| x as u32));
+        assert_eq!(internals::poseidon(backend, &input), Ok(output));
         assert_eq!(zk::poseidon(&input), Ok(output));
     }
 }
 
 fn bad_lists_are_refused(backend: Backend) {
     let key = SigningKey::from_seed_with(&[1; 32], backend);
+    let permute = |state: &[u32]| internals::poseidon(backend, state);
     let commit = |m: &[u32], r: &[u32]| zk::commit(key.verifying_key(), m, r).unwrap_err();
     assert_eq!(commit(&[0; 11], &[0; 13]), Error::Length { name: "m", expected: 12, actual: 11 });
     assert_eq!(commit(&[0; 12], &[0; 13]), Error::Length { name: "r", expected: 12, actual: 13 });
     for outside in [zk::MODULUS, 1 << 31, u32::MAX] {
         assert_eq!(commit(&[outside; 12], &[0; 12]), Error::OutsideField { name: "m" });
         assert_eq!(commit(&[0; 12], &[outside; 12]), Error::OutsideField { name: "r" });
-        assert_eq!(zk::poseidon(&[outside; 35]), Err(Error::OutsideField { name: "state" }));
+        assert_eq!(permute(&[outside; 35]), Err(Error::OutsideField { name: "state" }));
     }
-    assert_eq!(zk::poseidon(&[]), Err(Error::Length { name: "state", expected: 35, actual: 0 }));
+    assert_eq!(permute(&[]), Err(Error::Length { name: "state", expected: 35, actual: 0 }));
 }
