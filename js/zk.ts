@@ -3,20 +3,20 @@
  * @packageDocumentation
  */
 
+import { permute } from './engine/field.js';
 import { wasm } from './engine/wasm.js';
-import { elementReader, elementsOf, putElements } from './signer/elements.js';
-import { Op } from './wasm/abi.js';
+import { wipeAfter } from './shared/wipe.js';
+import { readElements } from './signer/elements.js';
 
-export { commit, type Witness, witness } from './signer/commitment.js';
+export type { Witness } from './shared/types.js';
+export { commit, witness } from './signer/zk.js';
 
 const WIDTH = 35;
 
 /** One Poseidon permutation of 35 field elements. */
 export function poseidon(state: ArrayLike<number>): Uint32Array {
-  const elements = elementsOf(state, 'state', WIDTH);
-  return wasm.best().use((w) => {
-    putElements(w, elements);
-    w.run(Op.Poseidon);
-    return Uint32Array.from(elementReader(w)(WIDTH));
+  return wipeAfter(new Uint32Array(WIDTH), (elements) => {
+    readElements(state, 'state', elements);
+    return permute(wasm.best(), elements);
   });
 }

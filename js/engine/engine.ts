@@ -1,84 +1,17 @@
-import { type ErrorCode, ZkDilithiumError } from '../shared/errors.js';
-import { lengths } from '../shared/lengths.js';
-import type { BackendName, OwnedBytes } from '../shared/types.js';
-import { Op, Refusal } from '../wasm/abi.js';
-
-/** One instance of the Rust engine: a wasm instance, or an object of the addon. */
-export interface Core {
-  /** All of the memory that JavaScript can reach. It never moves or grows. */
-  readonly memory: Uint8Array;
-  /** Where the workspace starts in `memory`. */
-  readonly workspace: number;
-  run(op: number, argument: number): number;
-}
-
-const REFUSALS: Record<number, string> = {
-  [Refusal.OutsideField]: 'holds a value that is not below the modulus 7340033',
-  [Refusal.SecretOutOfRange]: 'is damaged: a secret coefficient is out of range',
-  [Refusal.PublicPartMismatch]: 'is damaged: its public part does not match its secret part',
-  [Refusal.KeyHashMismatch]: 'is damaged: its key hash does not match its public part',
-  [Refusal.InvalidSignature]: 'does not verify for this key and mu',
-};
-
-/** A running core, with views of the parts of its workspace. */
-export class Workspace {
-  /** Inputs and outputs. */
-  readonly window: Uint8Array;
-  /** The expanded public key. */
-  readonly publicPart: Uint8Array;
-  /** The expanded secret key. */
-  readonly secretPart: Uint8Array;
-
-  constructor(readonly core: Core) {
-    let end = core.workspace;
-    const next = (size: number): Uint8Array => {
-      const start = end;
-      end += core.run(size, 0);
-      return core.memory.subarray(start, end);
-    };
-    this.window = next(Op.WindowSize);
-    this.publicPart = next(Op.PublicSize);
-    this.secretPart = next(Op.SecretSize);
-  }
-
-  /** Runs an operation that has no reason to refuse. */
-  run(op: number, argument = 0): number {
-    const result = this.core.run(op, argument);
-    if (result < 0) throw new Error(`operation ${op} gave ${result}`);
-    return result;
-  }
-
-  /** Runs an operation that checks the argument called `name`, and throws `code` if it is bad. */
-  check(op: number, name: string, code: ErrorCode): void {
-    const result = this.core.run(op, 0);
-    if (result >= 0) return;
-    const reason = REFUSALS[-result];
-    if (reason === undefined) throw new Error(`operation ${op} gave ${result}`);
-    throw new ZkDilithiumError(code, `${name} ${reason}`);
-  }
-
-  /** Clears the places where a secret can lie. */
-  wipe(): void {
-    this.secretPart.fill(0);
-    this.window.fill(0, 0, lengths.secretKey);
-  }
-
-  /** A copy of the output. */
-  take(length: number): OwnedBytes {
-    return this.window.slice(0, length);
-  }
-}
+import { ZkDilithiumError } from '../shared/errors.js';
+import type { BackendName } from '../shared/types.js';
+import { type Core, Workspace } from './workspace.js';
 
 /**
- * A back end. A call can stop anywhere, with no `catch` or `finally` run: a timeout or a full stack
- * does that. So a core is used again only if its last call reached the end, and is replaced
- * otherwise. Keys live outside the core, and lose nothing by that.
+ * A back end. Code outside this folder passes it to the operations here, and never calls `use`.
+ *
+ * A call can stop anywhere with no `catch` or `finally` run: a timeout or a full stack does that.
+ * So a core is used again only if its last call closed the workspace, and is replaced otherwise.
+ * Keys and streams keep their state outside the core, and lose nothing by that.
  */
 export class Engine {
   readonly #start: () => Core;
   #workspace: Workspace | undefined;
-  /** Set before a call touches the core, and cleared as the last step of that call. */
-  #unfinished = false;
 
   constructor(
     readonly name: BackendName,
@@ -87,40 +20,32 @@ export class Engine {
     this.#start = start;
   }
 
-  /** Runs `task`, which must not call the user's code. */
+  /** Runs `task`, which must not call the user's code, and then wipes what it left. */
   use<T>(task: (workspace: Workspace) => T): T {
+    let workspace: Workspace | undefined;
     try {
-      this.#discardUnfinished();
-      this.#unfinished = true;
+      this.discardUnfinished();
       this.#workspace ??= new Workspace(this.#start());
-      const result = task(this.#workspace);
-      this.#unfinished = false;
+      workspace = this.#workspace;
+      workspace.open();
+      const result = task(workspace);
+      workspace.close();
       return result;
     } catch (cause) {
+      // This only tidies up sooner. If it does not run, the next call discards the core.
       if (cause instanceof ZkDilithiumError) {
-        // A refusal comes between operations, and leaves the core in order.
-        this.#workspace?.wipe();
-        this.#unfinished = false;
+        workspace?.close();
         throw cause;
       }
-      this.#discardUnfinished();
+      this.discardUnfinished();
       throw new ZkDilithiumError('INTERNAL', `the ${this.name} core failed: ${cause}`, { cause });
     }
   }
 
-  /** {@link Engine.use}, for a task that puts secrets in the workspace. */
-  useSecretly<T>(task: (workspace: Workspace) => T): T {
-    return this.use((workspace) => {
-      const result = task(workspace);
-      workspace.wipe();
-      return result;
-    });
-  }
-
-  #discardUnfinished(): void {
-    if (!this.#unfinished) return;
-    this.#workspace?.core.memory.fill(0);
+  /** Wipes and drops a core whose last call was cut short, with any secret that it left there. */
+  discardUnfinished(): void {
+    if (!this.#workspace || this.#workspace.isClosed) return;
+    this.#workspace.discard();
     this.#workspace = undefined;
-    this.#unfinished = false;
   }
 }

@@ -1,21 +1,26 @@
 import type { Engine } from './engine.js';
-import { generate, sign } from './operations.js';
+import { expandSecret, seededKey } from './keys.js';
+import { NONE, sign, verifyAll } from './signatures.js';
 
 /** A seed whose signature of the empty message takes one attempt, and a hash of that signature. */
 const SEED_BYTE = 3;
 const EXPECTED = 0xe0c841f2;
 
 /**
- * Whether the engine makes a known key and signature, which takes Poseidon in both layouts, the
- * transforms and Keccak.
+ * Whether the engine makes a known key and signature, accepts that signature, and rejects it for
+ * another message. That takes Poseidon in both layouts, the transforms and Keccak.
  * Engines have miscompiled SIMD before: iOS 16.4 did.
  */
 export function passesSelfTest(engine: Engine): boolean {
-  const signature = engine.useSecretly((w) => {
-    generate(w, new Uint8Array(32).fill(SEED_BYTE));
-    return sign(w, new Uint8Array(0), false);
-  });
+  const key = expandSecret(seededKey(engine, new Uint8Array(32).fill(SEED_BYTE)));
+  const signature = sign(key, NONE, NONE, NONE);
   let hash = 0x811c9dc5;
-  for (const word of new Int32Array(signature.buffer)) hash = Math.imul(hash ^ word, 0x01000193);
-  return hash >>> 0 === EXPECTED;
+  const words = new DataView(signature.buffer);
+  for (let at = 0; at < signature.length; at += 4) {
+    hash = Math.imul(hash ^ words.getInt32(at, true), 0x01000193);
+  }
+  if (hash >>> 0 !== EXPECTED) return false;
+  const items = [NONE, Uint8Array.of(1)].map((message) => ({ signature, message }));
+  const [accepted, forged] = verifyAll(key.publicKey, items, NONE);
+  return accepted === true && forged === false;
 }

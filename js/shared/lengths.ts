@@ -10,4 +10,5 @@ export const lengths: Lengths = Object.freeze({
 
 export const MU_LENGTH = 72;
 export const RND_LENGTH = 32;
+export const MAX_CONTEXT_LENGTH = 255;
 export const MAX_MESSAGE_LENGTH = 64 * 1024 * 1024;

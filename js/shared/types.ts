@@ -25,8 +25,17 @@ export interface KeyPair {
   secretKey: OwnedBytes;
 }
 
+/** Options for verifying. An unknown option is a `TypeError`. */
+export interface VerifyOptions {
+  /**
+   * Up to 255 bytes that bind a signature to one purpose: it verifies in no other context. It also
+   * makes a long message far quicker to sign and verify. An empty context is the same as none.
+   */
+  context?: Bytes | undefined;
+}
+
 /** Options for signing. An unknown option is a `TypeError`. */
-export interface SignOptions {
+export interface SignOptions extends VerifyOptions {
   /**
    * Hedges the signature: `true` draws 32 fresh bytes, or pass 32 of your own. Without it, one key
    * and message always give one signature.
@@ -43,15 +52,19 @@ export interface BatchItem {
 /** A public key, checked and expanded once. It needs no clean-up. */
 export interface VerifyingKey {
   /** Whether `signature` is valid for `message`. Any bytes as `signature` give a boolean. */
-  verify(signature: Bytes, message: Bytes): boolean;
+  verify(signature: Bytes, message: Bytes, options?: VerifyOptions): boolean;
   /**
    * Whether `signature` is valid for the 72-byte `mu`.
    * @throws {@link ZkDilithiumError} `INVALID_MU` if `mu` holds a value outside the field.
    */
   verifyMu(signature: Bytes, mu: Bytes): boolean;
   /** One verdict for each item. Faster than a loop, because signatures share vector lanes. */
+  verifyBatch(items: readonly BatchItem[], options?: VerifyOptions): boolean[];
+  /** With no context. In this form it can be a callback of `map`. */
   verifyBatch(items: readonly BatchItem[]): boolean[];
   /** The 72-byte hash of this key and `message` that a signature really signs. */
+  mu(message: Bytes, options?: VerifyOptions): OwnedBytes;
+  /** With no context. In this form it can be a callback of `map`. */
   mu(message: Bytes): OwnedBytes;
   /** The 3104-byte public key. */
   toBytes(): OwnedBytes;
@@ -65,10 +78,10 @@ export interface SigningKey {
   sign(message: Bytes, options?: SignOptions): OwnedBytes;
   /**
    * Signs a 72-byte `mu` without seeing the message. Whoever chooses `mu` can get a signature on
-   * any message, so use such a key for one purpose only.
+   * any message, so use such a key for one purpose only. A context is already part of `mu`.
    * @throws {@link ZkDilithiumError} `INVALID_MU` if `mu` holds a value outside the field.
    */
-  signMu(mu: Bytes, options?: SignOptions): OwnedBytes;
+  signMu(mu: Bytes, options?: Omit<SignOptions, 'context'>): OwnedBytes;
   /** The 3936-byte secret key. */
   toBytes(): OwnedBytes;
   /** Wipes the secret. Signing or exporting afterwards throws `KEY_DESTROYED`. */
@@ -101,6 +114,28 @@ export interface SigningKeyClass {
   [Symbol.hasInstance](value: unknown): value is SigningKey;
 }
 
+/**
+ * What a prover needs to show that it holds a signature. Values lie in the field, and polynomials
+ * list 256 coefficients, lowest degree first. With no reduction by the ring's modulus,
+ * `Σ a[i][j]·z[j] − c·t[i] = qw[i]·(X²⁵⁶ + 1) + w[i]`.
+ */
+export interface Witness {
+  /** The 4 × 4 matrix, by rows, in the coefficient domain. */
+  a: number[][][];
+  /** 4 polynomials, from the public key. */
+  t: number[][];
+  /** 4 polynomials, from the signature. */
+  z: number[][];
+  /** The sponge's 35 elements after the key's hash. */
+  keyState: number[];
+  /** The 12 elements of the challenge hash. */
+  cTilde: number[];
+  /** The 4 remainders. */
+  w: number[][];
+  /** The 4 quotients. */
+  qw: number[][];
+}
+
 /** The whole API, bound to one back end. Each member is also an export of the package. */
 export interface Api {
   /** Makes a key pair from a 32-byte seed, or from `crypto.getRandomValues`. */
@@ -114,7 +149,12 @@ export interface Api {
    * Whether `signature` is valid for `message`. Any bytes as `signature` give a boolean.
    * @throws {@link ZkDilithiumError} `INVALID_KEY` if `publicKey` is malformed.
    */
-  readonly verify: (signature: Bytes, message: Bytes, publicKey: Bytes) => boolean;
+  readonly verify: (
+    signature: Bytes,
+    message: Bytes,
+    publicKey: Bytes,
+    options?: VerifyOptions,
+  ) => boolean;
   /**
    * The public key of a secret key.
    * @throws {@link ZkDilithiumError} `INVALID_KEY` if `secretKey` is malformed.

@@ -1,74 +1,53 @@
 /** The API, written once over the engines of a platform. */
 
 import type { Engine } from '../engine/engine.js';
-import * as operations from '../engine/operations.js';
+import {
+  encodedPublicKey,
+  encodedSecretKey,
+  exportPair,
+  exportPublic,
+  seededKey,
+} from '../engine/keys.js';
 import type { Platform } from '../engine/platform.js';
+import * as signatures from '../engine/signatures.js';
 import { ZkDilithiumError } from '../shared/errors.js';
 import { lengths } from '../shared/lengths.js';
-import type { Api, BackendName, Bytes, KeyPair, OwnedBytes, SignOptions } from '../shared/types.js';
-import {
-  bytesOf,
-  describe,
-  entropyOf,
-  messageOf,
-  refuseOptions,
-  sizedBytesOf,
-} from './arguments.js';
+import { randomBytes } from '../shared/random.js';
+import type { Api, BackendName, Bytes, KeyPair, OwnedBytes } from '../shared/types.js';
+import { wipeAfter } from '../shared/wipe.js';
+import { describe, messageOf, signedOf, sizedBytesOf } from './arguments.js';
 import { keyClasses } from './keys.js';
+import { onlyContextOf, SIGN_OPTIONS, withSignOptions } from './options.js';
 
 const BACKENDS: readonly BackendName[] = ['simd128', 'relaxed-simd', 'scalar', 'neon', 'avx2'];
 
 function bind(engine: () => Engine, withBackend: Api['withBackend']): Api {
   function keygen(seed?: Bytes): KeyPair {
-    const bytes = seed === undefined ? undefined : sizedBytesOf(seed, 'seed', lengths.seed);
-    return engine().useSecretly((w) => {
-      operations.generate(w, bytes);
-      return { publicKey: operations.exportPublic(w), secretKey: operations.exportSecret(w) };
+    if (seed === undefined) return wipeAfter(randomBytes(lengths.seed), keygen);
+    const bytes = sizedBytesOf(seed, 'seed', lengths.seed);
+    return exportPair(seededKey(engine(), bytes));
+  }
+
+  function sign(message: Bytes, secretKey: Bytes, ...rest: unknown[]): OwnedBytes {
+    const usage = 'sign(message, secretKey, { context, extraEntropy }?)';
+    return withSignOptions(rest, SIGN_OPTIONS, usage, (context, rnd) => {
+      const bytes = messageOf(message, usage);
+      const key = sizedBytesOf(secretKey, 'secretKey', lengths.secretKey, usage);
+      return signatures.sign(encodedSecretKey(engine(), key), bytes, context, rnd);
     });
   }
 
-  function sign(
-    message: Bytes,
-    secretKey: Bytes,
-    options?: SignOptions,
-    ...extra: unknown[]
-  ): OwnedBytes {
-    const usage = 'sign(message, secretKey, { extraEntropy }?)';
-    refuseOptions(extra, usage);
-    const entropy = entropyOf(options, usage);
-    const bytes = messageOf(message, usage);
-    const key = sizedBytesOf(secretKey, 'secretKey', lengths.secretKey, usage);
-    return engine().useSecretly((w) => {
-      operations.importSecret(w, key);
-      return operations.sign(w, bytes, entropy);
-    });
-  }
-
-  function verify(
-    signature: Bytes,
-    message: Bytes,
-    publicKey: Bytes,
-    ...extra: unknown[]
-  ): boolean {
-    const usage = 'verify(signature, message, publicKey)';
-    refuseOptions(extra, usage);
-    const item = {
-      signature: bytesOf(signature, 'signature', usage),
-      message: messageOf(message, usage),
-    };
+  function verify(signature: Bytes, message: Bytes, publicKey: Bytes, ...rest: unknown[]): boolean {
+    const usage = 'verify(signature, message, publicKey, { context }?)';
+    const context = onlyContextOf(rest, usage);
+    const item = signedOf(signature, message, usage);
     const key = sizedBytesOf(publicKey, 'publicKey', lengths.publicKey, usage);
-    return engine().use((w) => {
-      operations.importPublic(w, key);
-      return operations.verifyAll(w, [item])[0] === true;
-    });
+    return signatures.verifyAll(encodedPublicKey(engine(), key), [item], context)[0] === true;
   }
 
   function getPublicKey(secretKey: Bytes): OwnedBytes {
     const key = sizedBytesOf(secretKey, 'secretKey', lengths.secretKey);
-    return engine().useSecretly((w) => {
-      operations.importSecret(w, key);
-      return operations.exportPublic(w);
-    });
+    return exportPublic(encodedSecretKey(engine(), key));
   }
 
   const backend = (): BackendName => engine().name;

@@ -3,7 +3,8 @@
  * calls back into the package cannot disturb an operation.
  */
 
-import { lengths, MAX_MESSAGE_LENGTH, RND_LENGTH } from '../shared/lengths.js';
+import type { Signed } from '../engine/signatures.js';
+import { lengths, MAX_MESSAGE_LENGTH } from '../shared/lengths.js';
 
 /** A built-in getter. It reads an internal slot, so it works across realms and cannot be fooled. */
 function builtIn<T>(prototype: object, key: PropertyKey): (target: unknown) => T {
@@ -34,15 +35,16 @@ export function describe(value: unknown): string {
   if (value === null || value === undefined) return String(value);
   if (typeof value !== 'object') return `a ${typeof value}`;
   const kind = Object.prototype.toString.call(value).slice(8, -1);
-  return `${/^[AEIO]/.test(kind) ? 'an' : 'a'} ${kind}`;
+  // No regular expression here: compiling one with the stack nearly full aborts V8.
+  return `${'AEIO'.includes(kind.charAt(0)) ? 'an' : 'a'} ${kind}`;
 }
 
-function adviceFor(value: unknown): string {
+export function adviceFor(value: unknown): string {
   if (typeof value !== 'string') return '';
   return ': encode text with new TextEncoder().encode(), and decode hex or base64 first';
 }
 
-function callIs(usage: string | undefined): string {
+export function callIs(usage: string | undefined): string {
   return usage ? `; the call is ${usage}` : '';
 }
 
@@ -89,7 +91,7 @@ export function messageOf(value: unknown, usage: string, name = 'message'): Uint
   const bytes = bytesOf(value, name, usage);
   if (bytes.length <= MAX_MESSAGE_LENGTH) return bytes;
   throw new RangeError(
-    `${name} must have at most 64 MiB, not ${bytes.length} bytes: sign a hash of it`,
+    `${name} must have at most 64 MiB, not ${bytes.length} bytes: use signStream or verifyStream`,
   );
 }
 
@@ -106,36 +108,16 @@ export function checkOptions(options: unknown, known: readonly string[], usage: 
   }
 }
 
-/** Other libraries take a context after the last argument. Ignoring it would mislead. */
-export function refuseOptions(extra: unknown[], usage: string): void {
-  const [value] = extra;
-  // A number is the index that `Array.prototype.map` and its like add.
-  if (value === undefined || typeof value === 'number') return;
-  if (describe(value) !== 'an Object') {
-    throw new TypeError(`${describe(value)} follows the last argument${callIs(usage)}`);
-  }
-  checkOptions(value, [], usage);
-}
-
-/** The hedging that signing options ask for: none, fresh bytes, or the caller's. */
-export function entropyOf(options: unknown, usage: string): boolean | Uint8Array {
-  checkOptions(options, ['extraEntropy'], usage);
-  const { extraEntropy = false } = (options ?? {}) as { extraEntropy?: unknown };
-  if (typeof extraEntropy === 'boolean') return extraEntropy;
-  if (typeof extraEntropy !== 'object' || extraEntropy === null) {
-    const given = describe(extraEntropy);
-    throw new TypeError(
-      `options.extraEntropy must be a boolean or 32 bytes, not ${given}${adviceFor(extraEntropy)}${callIs(usage)}`,
-    );
-  }
-  return sizedBytesOf(extraEntropy, 'options.extraEntropy', RND_LENGTH, usage);
+/** A signature and its message, as views. */
+export function signedOf(signature: unknown, message: unknown, usage: string, path = ''): Signed {
+  return {
+    signature: bytesOf(signature, `${path}signature`, usage),
+    message: messageOf(message, usage, `${path}message`),
+  };
 }
 
 /** The items of a batch, as views. */
-export function batchOf(
-  items: unknown,
-  usage: string,
-): { signature: Uint8Array; message: Uint8Array }[] {
+export function batchOf(items: unknown, usage: string): Signed[] {
   if (!Array.isArray(items)) {
     throw new TypeError(`items must be an array, not ${describe(items)}${callIs(usage)}`);
   }
@@ -149,8 +131,7 @@ export function batchOf(
     const { signature, message } = item as Record<string, unknown>;
     return [signature, message];
   });
-  return values.map(([signature, message], index) => ({
-    signature: bytesOf(signature, `items[${index}].signature`, usage),
-    message: messageOf(message, usage, `items[${index}].message`),
-  }));
+  return values.map(([signature, message], index) =>
+    signedOf(signature, message, usage, `items[${index}].`),
+  );
 }

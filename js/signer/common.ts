@@ -13,4 +13,5 @@ export type {
   SigningKeyClass,
   SignOptions,
   VerifyingKeyClass,
+  VerifyOptions,
 } from '../shared/types.js';

@@ -1,13 +1,16 @@
-/** Lists of field elements, on their way into and out of the engine. */
+/** Lists of field elements. */
 
-import type { Workspace } from '../engine/engine.js';
+import type { OwnedBytes } from '../shared/types.js';
 import { describe } from './arguments.js';
 
 /** The field's modulus q. */
 export const MODULUS = 7_340_033;
+/** Elements in a commitment's `m`, and in its `r`. */
+export const OPENING_LENGTH = 12;
 
-/** A copy of the argument called `name`, which must list `length` elements of the field. */
-export function elementsOf(value: unknown, name: string, length: number): number[] {
+/** Fills `elements` from the argument called `name`, which must list as many field elements. */
+export function readElements(value: unknown, name: string, elements: Uint32Array): void {
+  const { length } = elements;
   const list = value as ArrayLike<unknown> | null;
   if (typeof list !== 'object' || typeof list?.length !== 'number') {
     throw new TypeError(`${name} must be a list of numbers, not ${describe(value)}`);
@@ -15,7 +18,6 @@ export function elementsOf(value: unknown, name: string, length: number): number
   if (list.length !== length) {
     throw new RangeError(`${name} must have ${length} elements, not ${list.length}`);
   }
-  const elements: number[] = [];
   for (let i = 0; i < length; i++) {
     const element = list[i];
     if (typeof element !== 'number') {
@@ -26,27 +28,26 @@ export function elementsOf(value: unknown, name: string, length: number): number
         `${name}[${i}] is outside the field: it must be an integer from 0 to ${MODULUS - 1}`,
       );
     }
-    elements.push(element);
+    elements[i] = element;
+  }
+}
+
+/** `PackField`: three bytes for each element, low first. */
+export function packElements(elements: ArrayLike<number>): OwnedBytes {
+  const bytes = new Uint8Array(3 * elements.length);
+  for (let i = 0, at = 0; i < elements.length; i++) {
+    for (let shift = 0; shift < 24; shift += 8) bytes[at++] = (elements[i] as number) >> shift;
+  }
+  return bytes;
+}
+
+/** Reverses {@link packElements}. The values may lie outside the field. */
+export function unpackElements(bytes: Uint8Array): Uint32Array {
+  const elements = new Uint32Array(bytes.length / 3);
+  for (let i = 0, at = 0; i < elements.length; i++) {
+    let element = 0;
+    for (let shift = 0; shift < 24; shift += 8) element |= (bytes[at++] as number) << shift;
+    elements[i] = element;
   }
   return elements;
-}
-
-function words({ window }: Workspace): DataView {
-  return new DataView(window.buffer, window.byteOffset, window.length);
-}
-
-export function putElements(w: Workspace, elements: readonly number[]): void {
-  const view = words(w);
-  for (const [i, element] of elements.entries()) view.setUint32(4 * i, element, true);
-}
-
-/** Each call of the result reads the next `count` elements of the output. */
-export function elementReader(w: Workspace): (count: number) => number[] {
-  const view = words(w);
-  let at = 0;
-  return (count) => {
-    const elements: number[] = [];
-    for (; elements.length < count; at += 4) elements.push(view.getUint32(at, true));
-    return elements;
-  };
 }

@@ -3,23 +3,23 @@
  * both the ESM and the CJS copy, so the marks are registered symbols rather than prototypes.
  */
 
-import type { Workspace } from '../engine/engine.js';
+import type { PublicKey } from '../engine/keys.js';
 import type { SigningKey, VerifyingKey } from '../shared/types.js';
 
 /**
- * Names the method of a verifying key that runs a task with that key in the workspace. Raise its
- * number whenever `Op` or the workspace changes, so that two installed versions never mix.
+ * Names the method of a verifying key that gives the engine's form of it. Raise its number whenever
+ * `Op`, `Workspace` or `PublicKey` changes, so that two installed versions never mix.
  */
-export const USE: unique symbol = Symbol.for('zkdilithium.VerifyingKey.use.1');
+export const ENGINE_KEY: unique symbol = Symbol.for('zkdilithium.VerifyingKey.use.2');
 /** Marks a signing key. */
 export const SIGNS: unique symbol = Symbol.for('zkdilithium.SigningKey');
 
 export interface LoadableKey extends VerifyingKey {
-  [USE]<T>(task: (workspace: Workspace) => T): T;
+  [ENGINE_KEY](): PublicKey;
 }
 
 export function isVerifyingKey(value: unknown): value is LoadableKey {
-  return typeof value === 'object' && value !== null && USE in value;
+  return typeof value === 'object' && value !== null && ENGINE_KEY in value;
 }
 
 export function isSigningKey(value: unknown): value is SigningKey {

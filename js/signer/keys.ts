@@ -1,20 +1,27 @@
 /** The prepared keys. Each owns its expanded bytes, so the garbage collector is all it needs. */
 
-import type { Engine, Workspace } from '../engine/engine.js';
-import * as operations from '../engine/operations.js';
-import { ZkDilithiumError } from '../shared/errors.js';
-import { lengths, MU_LENGTH } from '../shared/lengths.js';
-import type * as types from '../shared/types.js';
-import type { BatchItem, Bytes, OwnedBytes, SignOptions } from '../shared/types.js';
+import type { Engine } from '../engine/engine.js';
 import {
-  batchOf,
-  bytesOf,
-  entropyOf,
-  messageOf,
-  refuseOptions,
-  sizedBytesOf,
-} from './arguments.js';
-import { isSigningKey, isVerifyingKey, type LoadableKey, SIGNS, USE } from './key-brand.js';
+  type ExpandedSecretKey,
+  encodedPublicKey,
+  encodedSecretKey,
+  expandPublic,
+  expandSecret,
+  exportPublic,
+  exportSecret,
+  type PublicKey,
+  type SecretKey,
+  seededKey,
+} from '../engine/keys.js';
+import { muOf, sign, signMu, verifyAll, verifyMu } from '../engine/signatures.js';
+import { lengths, MU_LENGTH } from '../shared/lengths.js';
+import { randomBytes } from '../shared/random.js';
+import type * as types from '../shared/types.js';
+import type { BatchItem, Bytes, OwnedBytes } from '../shared/types.js';
+import { wipeAfter } from '../shared/wipe.js';
+import { batchOf, bytesOf, messageOf, signedOf, sizedBytesOf } from './arguments.js';
+import { ENGINE_KEY, isSigningKey, isVerifyingKey, type LoadableKey, SIGNS } from './key-brand.js';
+import { onlyContextOf, refuseExtra, SIGN_OPTIONS, withSignOptions } from './options.js';
 
 /** Only this file can pass this to a constructor. */
 const INTERNAL: unique symbol = Symbol();
@@ -25,93 +32,66 @@ const DISPOSE: typeof Symbol.dispose = Symbol.dispose ?? Symbol.for('Symbol.disp
 /** The key classes of one back end. */
 export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' | 'VerifyingKey'> {
   class VerifyingKey implements LoadableKey {
-    readonly #expanded: Uint8Array;
+    readonly #key: PublicKey;
 
-    constructor(token: typeof INTERNAL, w: Workspace) {
+    constructor(token: typeof INTERNAL, key: PublicKey) {
       if (token !== INTERNAL) throw new TypeError('use VerifyingKey.fromBytes(publicKey), not new');
-      this.#expanded = w.publicPart.slice();
+      this.#key = key;
     }
 
     static fromBytes(publicKey: Bytes): VerifyingKey {
       const bytes = sizedBytesOf(publicKey, 'publicKey', lengths.publicKey);
-      return engine().use((w) => {
-        operations.importPublic(w, bytes);
-        return new VerifyingKey(INTERNAL, w);
-      });
+      return new VerifyingKey(INTERNAL, expandPublic(encodedPublicKey(engine(), bytes)));
     }
 
     static [Symbol.hasInstance](value: unknown): value is types.VerifyingKey {
       return isVerifyingKey(value);
     }
 
-    verify(signature: Bytes, message: Bytes, ...extra: unknown[]): boolean {
-      const usage = 'verify(signature, message)';
-      refuseOptions(extra, usage);
-      const item = {
-        signature: bytesOf(signature, 'signature', usage),
-        message: messageOf(message, usage),
-      };
-      return this[USE]((w) => operations.verifyAll(w, [item])[0] === true);
+    verify(signature: Bytes, message: Bytes, ...rest: unknown[]): boolean {
+      const usage = 'verify(signature, message, { context }?)';
+      const context = onlyContextOf(rest, usage);
+      return verifyAll(this.#key, [signedOf(signature, message, usage)], context)[0] === true;
     }
 
     verifyMu(signature: Bytes, mu: Bytes, ...extra: unknown[]): boolean {
       const usage = 'verifyMu(signature, mu)';
-      refuseOptions(extra, usage);
-      const signatureBytes = bytesOf(signature, 'signature', usage);
-      const muBytes = sizedBytesOf(mu, 'mu', MU_LENGTH, usage);
-      return this[USE]((w) => operations.verifyMu(w, signatureBytes, muBytes));
+      refuseExtra(extra, usage);
+      const bytes = bytesOf(signature, 'signature', usage);
+      return verifyMu(this.#key, bytes, sizedBytesOf(mu, 'mu', MU_LENGTH, usage));
     }
 
-    verifyBatch(items: readonly BatchItem[], ...extra: unknown[]): boolean[] {
-      const usage = 'verifyBatch([{ signature, message }, …])';
-      refuseOptions(extra, usage);
-      const checked = batchOf(items, usage);
-      return this[USE]((w) => operations.verifyAll(w, checked));
+    verifyBatch(items: readonly BatchItem[], ...rest: unknown[]): boolean[] {
+      const usage = 'verifyBatch([{ signature, message }, …], { context }?)';
+      const context = onlyContextOf(rest, usage);
+      return verifyAll(this.#key, batchOf(items, usage), context);
     }
 
-    mu(message: Bytes, ...extra: unknown[]): OwnedBytes {
-      const usage = 'mu(message)';
-      refuseOptions(extra, usage);
-      const bytes = messageOf(message, usage);
-      return this[USE]((w) => {
-        operations.hashMessage(w, bytes);
-        return w.take(MU_LENGTH);
-      });
+    mu(message: Bytes, ...rest: unknown[]): OwnedBytes {
+      const usage = 'mu(message, { context }?)';
+      const context = onlyContextOf(rest, usage);
+      return muOf(this.#key, messageOf(message, usage), context);
     }
 
     toBytes(): OwnedBytes {
-      return this[USE](operations.exportPublic);
+      return exportPublic(this.#key);
     }
 
-    [USE]<T>(task: (workspace: Workspace) => T): T {
-      const expanded = this.#expanded;
-      return engine().use((w) => {
-        w.publicPart.set(expanded);
-        return task(w);
-      });
+    [ENGINE_KEY](): PublicKey {
+      return this.#key;
     }
-  }
-
-  /** Runs `setKey`, and keeps the key that it leaves in the workspace. */
-  function capture(setKey: (workspace: Workspace) => void): SigningKey {
-    return engine().useSecretly((w) => {
-      setKey(w);
-      return new SigningKey(INTERNAL, w);
-    });
   }
 
   class SigningKey implements types.SigningKey {
+    readonly #key: ExpandedSecretKey;
     readonly #public: VerifyingKey;
-    readonly #expanded: Uint8Array;
-    #secret: Uint8Array | undefined;
 
-    constructor(token: typeof INTERNAL, w: Workspace) {
+    constructor(token: typeof INTERNAL, key: SecretKey) {
       if (token !== INTERNAL) {
         throw new TypeError('use SigningKey.generate, fromSeed or fromBytes, not new');
       }
-      this.#public = new VerifyingKey(INTERNAL, w);
-      this.#expanded = w.publicPart.slice();
-      this.#secret = w.secretPart.slice();
+      this.#key = expandSecret(key);
+      this.#public = new VerifyingKey(INTERNAL, this.#key.publicKey);
     }
 
     static generate(...extra: unknown[]): SigningKey {
@@ -119,17 +99,17 @@ export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' |
       if (extra[0] !== undefined) {
         throw new TypeError('generate takes no seed; the call is SigningKey.fromSeed(seed)');
       }
-      return capture((w) => operations.generate(w, undefined));
+      return wipeAfter(randomBytes(lengths.seed), SigningKey.fromSeed);
     }
 
     static fromSeed(seed: Bytes): SigningKey {
       const bytes = sizedBytesOf(seed, 'seed', lengths.seed);
-      return capture((w) => operations.generate(w, bytes));
+      return new SigningKey(INTERNAL, seededKey(engine(), bytes));
     }
 
     static fromBytes(secretKey: Bytes): SigningKey {
       const bytes = sizedBytesOf(secretKey, 'secretKey', lengths.secretKey);
-      return capture((w) => operations.importSecret(w, bytes));
+      return new SigningKey(INTERNAL, encodedSecretKey(engine(), bytes));
     }
 
     static [Symbol.hasInstance](value: unknown): value is types.SigningKey {
@@ -140,29 +120,26 @@ export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' |
       return this.#public;
     }
 
-    sign(message: Bytes, options?: SignOptions, ...extra: unknown[]): OwnedBytes {
-      const usage = 'sign(message, { extraEntropy }?)';
-      refuseOptions(extra, usage);
-      const entropy = entropyOf(options, usage);
-      const bytes = messageOf(message, usage);
-      return this.#use((w) => operations.sign(w, bytes, entropy));
+    sign(message: Bytes, ...rest: unknown[]): OwnedBytes {
+      const usage = 'sign(message, { context, extraEntropy }?)';
+      return withSignOptions(rest, SIGN_OPTIONS, usage, (context, rnd) =>
+        sign(this.#key, messageOf(message, usage), context, rnd),
+      );
     }
 
-    signMu(mu: Bytes, options?: SignOptions, ...extra: unknown[]): OwnedBytes {
+    signMu(mu: Bytes, ...rest: unknown[]): OwnedBytes {
       const usage = 'signMu(mu, { extraEntropy }?)';
-      refuseOptions(extra, usage);
-      const entropy = entropyOf(options, usage);
-      const bytes = sizedBytesOf(mu, 'mu', MU_LENGTH, usage);
-      return this.#use((w) => operations.signMu(w, bytes, entropy));
+      return withSignOptions(rest, ['extraEntropy'], usage, (_, rnd) =>
+        signMu(this.#key, sizedBytesOf(mu, 'mu', MU_LENGTH, usage), rnd),
+      );
     }
 
     toBytes(): OwnedBytes {
-      return this.#use(operations.exportSecret);
+      return exportSecret(this.#key);
     }
 
     destroy(): void {
-      this.#secret?.fill(0);
-      this.#secret = undefined;
+      this.#key.destroy();
     }
 
     [DISPOSE](): void {
@@ -171,18 +148,6 @@ export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' |
 
     get [SIGNS](): true {
       return true;
-    }
-
-    #use<T>(task: (workspace: Workspace) => T): T {
-      const secret = this.#secret;
-      if (!secret) {
-        throw new ZkDilithiumError('KEY_DESTROYED', 'this SigningKey has been destroyed');
-      }
-      return engine().useSecretly((w) => {
-        w.publicPart.set(this.#expanded);
-        w.secretPart.set(secret);
-        return task(w);
-      });
     }
   }
 

@@ -117,7 +117,7 @@ describe.each(ENTRIES)('%s', (_, api) => {
       for (const [kind, make] of Object.entries(NOT_BYTES)) {
         expectRefusal(make(good), TypeError, 'must be', kind);
       }
-      const optional = name === 'extraEntropy' || fn === 'keygen';
+      const optional = path.startsWith('options.') || fn === 'keygen';
       if (!optional) expectRefusal(undefined, TypeError, 'not undefined');
     });
 
@@ -128,8 +128,9 @@ describe.each(ENTRIES)('%s', (_, api) => {
     });
 
     test('a wrong length is a RangeError, but a signature is just false', () => {
-      if (name === 'message') {
-        expectRefusal(TOO_LONG, RangeError, 'at most 64 MiB');
+      const limit = { message: '64 MiB', context: '255 bytes' }[name];
+      if (limit) {
+        expectRefusal(TOO_LONG, RangeError, `at most ${limit}`);
         return;
       }
       const longer = Uint8Array.of(...good, 0);

@@ -10,7 +10,11 @@ export const ENTRIES = [
 ];
 
 /** A good value for each argument. */
-export const GOOD = { ...gold, extraEntropy: new Uint8Array(32).fill(7) };
+export const GOOD = {
+  ...gold,
+  extraEntropy: new Uint8Array(32).fill(7),
+  context: Uint8Array.of(1, 2, 3),
+};
 
 const signer = (api) => api.SigningKey.fromSeed(gold.seed);
 const verifier = (api) => api.VerifyingKey.fromBytes(gold.publicKey);
@@ -47,9 +51,11 @@ const CALLS = [
     (api, signature, message) => verifier(api).verifyBatch([gold, { signature, message }]),
   ],
   ['key.mu', 'message', (api, message) => verifier(api).mu(message)],
+  ['key.sign in a context', 'context', (api, context) => signer(api).sign(gold.mu, { context })],
+  ['key.mu in a context', 'context', (api, context) => verifier(api).mu(gold.mu, { context })],
 ];
 
-const PATHS = { 'key.verifyBatch': 'items[1].', extraEntropy: 'options.' };
+const PATHS = { 'key.verifyBatch': 'items[1].', extraEntropy: 'options.', context: 'options.' };
 
 /** Each argument of each function. `call(api, value)` passes `value` there, and good ones elsewhere. */
 export const ARGUMENTS = CALLS.flatMap(([fn, list, invoke]) => {

@@ -2,7 +2,7 @@
 
 import { describe, expect, test } from 'vitest';
 import { poseidon } from 'zkdilithium/zk';
-import { Op } from '../../js/wasm/abi.js';
+import { Op, Part } from '../../js/wasm/abi.js';
 import { TARGETS, watched } from '../support/fresh.js';
 import { attemptsOf, mod, rhoPrimeOf, shake } from '../support/model.js';
 import { gold, utf8 } from '../support/vectors.js';
@@ -39,7 +39,7 @@ describe.each(TARGETS)('%s %s', (entry, name) => {
     const key = api.SigningKey.fromSeed(gold.seed);
     let piece = 0;
     cores.intercept = (run, op, argument) => {
-      piece = run(Op.WindowSize, 0);
+      piece = run(Op.PartEnd, Part.Window) - run(Op.PartStart, Part.Window);
       return run(op, argument);
     };
     key.toBytes();

@@ -12,7 +12,7 @@ describe.each(ENTRIES)('%s', (_, api) => {
   const signer = SigningKey.fromSeed(seed);
   const verifier = signer.verifyingKey;
 
-  const VERIFY = /^publicKey .*the call is verify\(signature, message, publicKey\)/;
+  const VERIFY = /^publicKey .*the call is verify\(signature, message, publicKey,/;
   test.each([
     [() => sign(secretKey, message), /^secretKey .*the call is sign\(message, secretKey/],
     [() => sign(message, publicKey), /^secretKey .*the length of a publicKey/],
@@ -68,7 +68,7 @@ describe.each(ENTRIES)('%s', (_, api) => {
     });
 
     test.each([
-      [{ context: message }, /^options.context is not an option/],
+      [{ ctx: message }, /^options.ctx is not an option/],
       [Object.create({ hedged: true }), /^options.hedged is not an option/],
       [{ extraEntropy: 1 }, /^options.extraEntropy must be a boolean or 32 bytes/],
       [seed, /^options must be an object, not a Uint8Array/],
@@ -89,33 +89,45 @@ describe.each(ENTRIES)('%s', (_, api) => {
     });
   });
 
-  test.each([
-    ['verify', (extra) => verify(signature, message, publicKey, extra)],
-    ['key.verify', (extra) => verifier.verify(signature, message, extra)],
-    ['key.verifyMu', (extra) => verifier.verifyMu(signature, mu, extra)],
-  ])('%s does not ignore a context', (_, call) => {
-    expect(() => call({ context: message })).toThrow(/^options.context is not an option/);
-    for (const extra of [message, 'context', true]) {
-      expect(() => call(extra)).toThrow(/follows the last argument; the call is verify/);
-    }
-    expect([undefined, {}, 0].map((extra) => call(extra))).toEqual([true, true, true]);
+  describe.each([
+    ['verify', (...rest) => verify(signature, message, publicKey, ...rest)],
+    ['key.verify', (...rest) => verifier.verify(signature, message, ...rest)],
+    ['key.verifyMu', (...rest) => verifier.verifyMu(signature, mu, ...rest)],
+    ['key.verifyBatch', (...rest) => verifier.verifyBatch([gold], ...rest)],
+    ['key.mu', (...rest) => verifier.mu(message, ...rest)],
+  ])('%s', (_, call) => {
+    test('ignores no context that is out of place', () => {
+      for (const before of [[], [undefined], [0], [{}], [undefined, undefined], [0, []]]) {
+        for (const context of [message, 'context', true, { ctx: message }]) {
+          expect(() => call(...before, context)).toThrow(TypeError);
+        }
+        if (before.length > 0)
+          expect(() => call(...before, { context: message })).toThrow(TypeError);
+      }
+    });
+
+    test('can be a callback of map', () => {
+      for (const rest of [[undefined], [{}], [0], [0, [message]], [0, new Map()]]) {
+        expect(call(...rest)).toEqual(call());
+      }
+    });
   });
 
   test.each([
-    ['sign', (extra) => sign(message, secretKey, undefined, extra)],
-    ['key.sign', (extra) => SigningKey.fromBytes(secretKey).sign(message, {}, extra)],
-    ['key.signMu', (extra) => SigningKey.fromBytes(secretKey).signMu(mu, undefined, extra)],
+    ['sign', (...extra) => sign(message, secretKey, undefined, ...extra)],
+    ['key.sign', (...extra) => signer.sign(message, {}, ...extra)],
+    ['key.signMu', (...extra) => signer.signMu(mu, undefined, ...extra)],
   ])('%s does not ignore a context after its options', (_, call) => {
     expect(() => call({ context: message })).toThrow(/^options.context is not an option/);
     expect(() => call(message)).toThrow(/follows the last argument; the call is sign/);
+    expect(() => call(undefined, message)).toThrow(/follows the last argument/);
     expect(call(undefined)).toHaveLength(2340);
   });
 
-  test('verifyBatch and mu do not ignore a context', () => {
-    const key = api.VerifyingKey.fromBytes(publicKey);
+  test('signMu and verifyMu take no context, because μ holds it', () => {
     const refusal = /^options.context is not an option/;
-    expect(() => key.verifyBatch([], { context: message })).toThrow(refusal);
-    expect(() => key.mu(message, { context: message })).toThrow(refusal);
+    expect(() => signer.signMu(mu, { context: message })).toThrow(refusal);
+    expect(() => verifier.verifyMu(signature, mu, { context: message })).toThrow(refusal);
   });
 
   test('a getter cannot take away bytes that have been checked', () => {

@@ -57,6 +57,11 @@ export class Scanner {
     for (const bytes of strings) this.#bytes.add(name, bytes, 8);
   }
 
+  /** A short list of field elements. */
+  addElements(name, elements) {
+    this.#addSigned(name, [...elements], 2);
+  }
+
   /** Four polynomials: one after another or interleaved, negated or not, in either domain. */
   addVector(name, vector) {
     const small = vector.flat().every((c) => Math.abs(c) < 128);

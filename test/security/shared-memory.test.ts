@@ -6,9 +6,12 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { seededKey, withKey } from '../../js/engine/keys.js';
+import { ENGINE_KEY } from '../../js/signer/key-brand.js';
+import { Op } from '../../js/wasm/abi.js';
 import { ENTRIES } from '../api/calls.js';
-import { rhoPrimeOf } from '../support/model.js';
-import { gold, toHex } from '../support/vectors.js';
+import { attemptsOf, rhoPrimeOf } from '../support/model.js';
+import { fromHex, gold, toHex, utf8 } from '../support/vectors.js';
 
 const CHANGES = 30;
 
@@ -51,14 +54,31 @@ describe.each(ENTRIES)('%s', (_, api) => {
     ['sign', long, (message) => api.sign(message, gold.secretKey)],
     ['key.sign', long, (message) => key.sign(message)],
     ['hedged key.sign', long, (message) => key.sign(message, { extraEntropy: gold.seed })],
+    ['key.sign in a context', long, (message) => key.sign(message, { context: gold.seed })],
     ['key.signMu', gold.mu, (mu) => key.signMu(mu)],
   ])('%s gives the signature of one of the contents', async (_, bytes, sign) => {
     expect(await strays(bytes, sign)).toEqual([]);
   });
 
-  test('the control: a signer that reads twice is caught', async () => {
-    const readTwice = (message) =>
-      Buffer.concat([rhoPrimeOf(gold.secretKey, { message }), key.verifyingKey.mu(message)]);
-    expect(await strays(long, readTwice, true)).toHaveLength(1);
+  test('the control: the same signer, made to read its input twice, is caught', async () => {
+    const short = utf8('a message that is shorter than a block of either hash');
+    const { engine } = key.verifyingKey[ENGINE_KEY]();
+    const readTwice = (message) => {
+      const firstRead = message.slice();
+      return withKey(seededKey(engine, gold.seed), (w) => {
+        w.run(Op.BeginSign);
+        w.feed(firstRead);
+        // Each hash still holds the message as it came. One of them gets a second read.
+        w.hasher.set(message, Buffer.from(w.hasher).indexOf(firstRead));
+        return w.take(Op.Sign);
+      });
+    };
+    const stray = fromHex((await strays(short, readTwice, true))[0]);
+
+    // This is the fault that reveals the key: it signs one content, with the mask of the other.
+    const contents = [short, short.with(0, short[0] ^ 1)];
+    const signed = contents.findIndex((message) => key.verifyingKey.verify(stray, message));
+    const rhoPrime = rhoPrimeOf(gold.secretKey, { message: contents[1 - signed] });
+    expect(attemptsOf(stray, rhoPrime)).toBeGreaterThan(0);
   });
 });

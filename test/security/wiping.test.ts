@@ -6,6 +6,7 @@ import { WASM_BACKENDS } from '../support/backends.js';
 import { trapAt } from '../support/cores.js';
 import { thrownBy } from '../support/errors.js';
 import { changeModules, TARGETS, watched } from '../support/fresh.js';
+import { betweenOperations, countPoints, terminateAt } from '../support/interrupt.js';
 import { withProbes } from '../support/wat.js';
 import {
   drawing,
@@ -41,6 +42,19 @@ describe.each(TARGETS)('%s %s', (entry, name) => {
     expect(thrownBy(() => api.sign(message, secretKey)).code).toBe('INTERNAL');
     expect(Object.keys(before)).toEqual(expect.arrayContaining(STORED));
     expect(leftIn(cores)).toEqual({});
+  });
+
+  test('after a signature that was cut short, destroy() or any call clears the key', () => {
+    const { api, cores } = watched(entry, name);
+    for (const next of [(key) => key.destroy(), (key) => key.verifyingKey.toBytes()]) {
+      const key = api.SigningKey.fromSeed(seed);
+      const signing = betweenOperations(cores, () => key.sign(message));
+      terminateAt(countPoints(signing), signing);
+      cores.intercept = undefined;
+      expect(Object.keys(leftIn(cores))).toEqual(expect.arrayContaining(STORED));
+      next(key);
+      expect(leftIn(cores)).toEqual({});
+    }
   });
 
   test("after destroy(), the key's own buffers and the drawn seed are clear too", () => {

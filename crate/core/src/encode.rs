@@ -136,6 +136,7 @@ pub fn in_field(values: &[i32]) -> bool {
 }
 
 /// `BytesToField`: writes an element for each two bytes, and returns the part of `out` in use.
+#[inline(never)]
 pub fn bytes_to_field<'a>(bytes: &[u8], out: &'a mut [i32]) -> &'a [i32] {
     let out = &mut out[..(bytes.len() + 1) >> 1];
     let (pairs, odd) = bytes.as_chunks();

@@ -32,6 +32,13 @@ pub enum Error {
     AttemptsExhausted,
     /// A witness was asked for a signature that does not verify.
     InvalidSignature,
+    /// A context has more than 255 bytes.
+    ContextTooLong {
+        /// The length that it has.
+        actual: usize,
+    },
+    /// The system's random source failed.
+    RandomUnavailable,
 }
 
 impl fmt::Display for Error {
@@ -47,6 +54,10 @@ impl fmt::Display for Error {
             Self::WrongKey => f.write_str("hasher was started by another key"),
             Self::AttemptsExhausted => f.write_str("every signing attempt was rejected"),
             Self::InvalidSignature => f.write_str("signature does not verify for this key and mu"),
+            Self::ContextTooLong { actual } => {
+                write!(f, "context must have at most 255 bytes, not {actual}")
+            }
+            Self::RandomUnavailable => f.write_str("the system's random source failed"),
         }
     }
 }

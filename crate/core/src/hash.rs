@@ -24,6 +24,16 @@ pub fn key_state<L: Lanes>(l: L, tr: &[u8; 32]) -> State {
     absorb(l, &[0; WIDTH], &input)
 }
 
+/// μ in a context, from `digest = H(len(context) ‖ context ‖ message, 64)`.
+#[inline(never)]
+pub fn mu_in_context<L: Lanes>(l: L, key_state: &State, digest: &[u8; 64]) -> [i32; MU_LEN] {
+    /// One more than `BytesToField` can give, so that no plain message has the same input.
+    const MARK: i32 = 257 * 257;
+    let mut input = [MARK; 33];
+    bytes_to_field(digest, &mut input[1..]);
+    *absorb(l, key_state, &input).first_chunk().unwrap()
+}
+
 /// Computes μ from a message that arrives in pieces.
 #[derive(Clone)]
 pub struct MuSponge {

@@ -19,8 +19,30 @@
 //!
 //! The crate is `no_std` and never allocates. Allow an operation 256 KiB of stack.
 //!
+//! # Long messages
+//! A hasher reads a message in pieces, through `update` or as a `std::io::Write`. With a
+//! [`Context`], it reads far faster.
+//!
+//! ```
+//! use zkdilithium::{Context, SigningKey};
+//!
+//! # let open = || std::io::Read::take(std::io::repeat(7), 100_000);
+//! let key = SigningKey::random()?;
+//! let context = Context::new(b"example.com backups")?;
+//!
+//! let mut hasher = key.message_hasher_in(context);
+//! std::io::copy(&mut open(), &mut hasher)?;
+//! let signature = key.sign_hashed(&hasher, None)?;
+//!
+//! let mut hasher = key.verifying_key().mu_hasher_in(context);
+//! std::io::copy(&mut open(), &mut hasher)?;
+//! assert!(key.verifying_key().is_valid_mu(&hasher.finish(), &signature));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
 //! # Features
-//! - `std` (default): detects AVX2 at run time.
+//! - `std` (default): detects AVX2 at run time, and lets the hashers be written to.
+//! - `getrandom`: `SigningKey::random`, which makes a key from the system's random source.
 //! - `rand_core`: `SigningKey::generate`, and hedged signing through `RandomizedSigner`.
 
 #![no_std]
@@ -28,7 +50,7 @@
 #![deny(clippy::integer_division_remainder_used)]
 #![expect(clippy::needless_range_loop, reason = "kernels index several arrays in step")]
 
-#[cfg(feature = "declassify-hook")]
+#[cfg(feature = "std")]
 extern crate std;
 
 mod backend;
@@ -57,7 +79,7 @@ pub mod zk;
 
 pub use backend::Backend;
 pub use error::Error;
-pub use keys::{MessageHasher, MuHasher, SigningKey, VerifyingKey};
+pub use keys::{Context, MessageHasher, MuHasher, SigningKey, VerifyingKey};
 pub use mu::Mu;
 pub use params::{
     MU_LENGTH, PUBLIC_KEY_LENGTH, RND_LENGTH, SECRET_KEY_LENGTH, SEED_LENGTH, SIGNATURE_LENGTH,

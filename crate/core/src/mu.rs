@@ -21,6 +21,7 @@ impl Mu {
     }
 
     /// The 72-byte encoding.
+    #[inline(never)]
     pub fn to_bytes(&self) -> [u8; MU_LENGTH] {
         let mut bytes = [0; _];
         pack_elements(&self.0, &mut bytes);

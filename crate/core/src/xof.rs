@@ -20,6 +20,12 @@ pub fn shake256(parts: &[&[u8]], out: &mut [u8]) {
     hasher.finalize_xof().read(out);
 }
 
+/// Fills `out` with the hash of what `hasher` has read so far.
+#[inline(never)]
+pub fn squeeze(hasher: &Shake256, out: &mut [u8]) {
+    hasher.clone().finalize_xof().read(out);
+}
+
 /// The streams `SHAKE(seed ‖ le16(nonce))` of several nonces, one in each lane.
 pub struct Streams<L: Lanes> {
     l: L,

@@ -4,74 +4,95 @@
 use wasm_bindgen::prelude::wasm_bindgen;
 use zkdilithium::Error;
 
-/// Declares [`Op`] with its conversion from a number.
-macro_rules! operations {
-    ($($(#[$doc:meta])* $name:ident,)*) => {
-        /// An operation. Its inputs and outputs lie at the start of the window, one after another.
-        ///
-        /// After a change here, raise the number in `js/key-brand.ts`.
+/// Declares an enum that JavaScript passes as a number, with the conversion from that number.
+macro_rules! numbered {
+    ($(#[$about:meta])* $kind:ident { $($(#[$doc:meta])* $name:ident,)* }) => {
+        $(#[$about])*
         #[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
         #[derive(Clone, Copy)]
-        pub enum Op {
+        pub enum $kind {
             $($(#[$doc])* $name,)*
         }
 
-        impl Op {
-            pub(crate) fn from_number(number: u32) -> Option<Self> {
-                [$(Self::$name,)*].get(number as usize).copied()
+        impl $kind {
+            pub(crate) fn from_number(number: usize) -> Result<Self, Refusal> {
+                [$(Self::$name,)*].get(number).copied().ok_or(Refusal::Misuse)
             }
         }
     };
 }
 
-operations! {
-    /// Returns the bytes in the window. The key follows it.
-    WindowSize,
-    /// Returns the bytes in the public part of the key.
-    PublicSize,
-    /// Returns the bytes in the secret part of the key, which follows the public part.
-    SecretSize,
-    /// Seed in. Sets the key.
-    Generate,
-    /// Secret key in. Sets the key.
-    ImportSecret,
-    /// Public key in. Sets the public part of the key.
-    ImportPublic,
-    /// Secret key out.
-    ExportSecret,
-    /// Public key out.
-    ExportPublic,
-    /// Starts a message for `Mu`.
-    BeginMu,
-    /// Starts a message for `Sign`.
-    BeginSign,
-    /// `argument` bytes of the message in.
-    Update,
-    /// The message's mu out.
-    Mu,
-    /// `rnd` in, if `argument` is 1. The message's signature out.
-    Sign,
-    /// Mu and `rnd` in. Signature out.
-    SignMu,
-    /// Mu and signature in. Returns 1 if the queue is now full.
-    Enqueue,
-    /// Empties the queue, and returns one bit for each valid signature, the first lowest.
-    VerifyQueue,
-    /// 35 words in and out.
-    Poseidon,
-    /// 24 words in. Mu out.
-    Commit,
-    /// Mu and signature in. The witness out, as words.
-    Witness,
-    /// `argument` bytes in. 12 words out.
-    HashToField,
+numbered! {
+    /// An operation. Its inputs lie one after another from the start of the window, and its output
+    /// replaces them. It returns the length of that output, unless it says otherwise.
+    ///
+    /// After a change here, raise the number in `js/signer/key-brand.ts`.
+    Op {
+        /// Returns where the [`Part`] numbered `argument` starts in the workspace.
+        PartStart,
+        /// Returns where it ends.
+        PartEnd,
+        /// Returns the most signatures that one `Verify` takes.
+        BatchSize,
+        /// Seed in. Sets the key.
+        Generate,
+        /// Secret key in. Sets the key.
+        ImportSecret,
+        /// Public key in. Sets the public part of the key.
+        ImportPublic,
+        /// Secret key out.
+        ExportSecret,
+        /// Public key out.
+        ExportPublic,
+        /// A context of `argument` bytes in. Starts the hasher, for `Mu`.
+        BeginMu,
+        /// A context of `argument` bytes in. Starts the hasher, for `Sign`.
+        BeginSign,
+        /// Starts the hasher, for `ShakeBytes` or `ShakeElements`.
+        BeginShake,
+        /// `argument` bytes for the hasher in.
+        Update,
+        /// The message's mu out.
+        Mu,
+        /// `rnd` in, unless `argument` is 0. The message's signature out.
+        Sign,
+        /// Mu in, and then `rnd` unless `argument` is 0. Signature out.
+        SignMu,
+        /// `argument` pairs of mu and signature in. Returns one bit for each valid signature, the
+        /// first lowest.
+        Verify,
+        /// 32 bytes of SHAKE256 out.
+        ShakeBytes,
+        /// The 12 words of `HashToField` out.
+        ShakeElements,
+        /// 35 words in and out.
+        Poseidon,
+        /// `argument` words in. The mu that commits to them out.
+        Commit,
+        /// Mu and signature in. The witness out, as words.
+        Witness,
+    }
+}
+
+numbered! {
+    /// A part of the workspace.
+    Part {
+        /// Inputs and outputs.
+        Window,
+        /// The expanded public key.
+        Public,
+        /// The expanded secret key.
+        Secret,
+        /// The state of a hash that takes several operations.
+        Hasher,
+    }
 }
 
 /// Why an operation refused its input. It returns the negative of this.
 #[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
 #[derive(Clone, Copy)]
 pub enum Refusal {
-    /// A value is not below q.
+    /// A value of a key, or of a list of elements, is not below q.
     OutsideField = 1,
     /// A secret coefficient is out of range.
     SecretOutOfRange = 2,
@@ -83,8 +104,10 @@ pub enum Refusal {
     AttemptsExhausted = 5,
     /// The signature does not verify.
     InvalidSignature = 6,
+    /// A value of mu is not below q.
+    InvalidMu = 7,
     /// The caller broke the rules of this interface.
-    Misuse = 7,
+    Misuse = 8,
 }
 
 impl From<Error> for Refusal {

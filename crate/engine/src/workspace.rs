@@ -1,55 +1,63 @@
 //! The memory that JavaScript and the engine share.
 
-use zkdilithium::zk::Witness;
-use zkdilithium::{SigningKey, VerifyingKey};
+use core::mem::offset_of;
+use core::ops::Range;
 
-/// Bytes in the window: enough for the largest output.
-pub const WINDOW: usize = size_of::<Witness>().next_multiple_of(16);
+use zkdilithium::zk::Shake;
+use zkdilithium::{MessageHasher, MuHasher, SigningKey, VerifyingKey};
 
-/// Inputs, outputs and the current key. Any bytes are a valid value.
+use crate::abi::Part;
+use crate::window::Window;
+
+/// A hash that takes several operations. All-zero bytes are `None`.
+#[repr(u32)]
+#[expect(clippy::large_enum_variant, reason = "there is no heap, and only one value")]
+pub(crate) enum Hasher {
+    #[expect(dead_code, reason = "JavaScript makes it, by wiping the hasher")]
+    None = 0,
+    ForMu(MuHasher),
+    ForSigning(MessageHasher),
+    Shake(Shake),
+}
+
+/// Everything that one operation leaves for the next.
 ///
-/// JavaScript keeps an expanded key as a copy of these bytes, and copies it back for each call.
+/// JavaScript keeps an expanded key, or the hasher of a stream, as a copy of these bytes, and
+/// copies it back for each call.
 #[repr(C, align(8))]
 pub struct Workspace {
-    pub(crate) window: [u8; WINDOW],
+    pub(crate) window: Window,
     pub(crate) key: SigningKey,
+    pub(crate) hasher: Hasher,
 }
 
 impl Workspace {
     /// Views `bytes` as a workspace, if their size and alignment fit.
-    pub fn from_bytes(bytes: &mut [u8]) -> Option<&mut Self> {
+    ///
+    /// # Safety
+    /// [`Part::Hasher`] must be all zeros, or hold what an operation of this build left there.
+    pub unsafe fn from_bytes(bytes: &mut [u8]) -> Option<&mut Self> {
         let pointer = bytes.as_mut_ptr().cast::<Self>();
-        // SAFETY: the memory fits, and `SigningKey` is `repr(C)` with nothing but integers in it.
+        // SAFETY: the memory fits, the caller vouches for the hasher, and `SigningKey` is `repr(C)`
+        // with nothing but integers in it.
         (bytes.len() == size_of::<Self>() && pointer.is_aligned()).then(|| unsafe { &mut *pointer })
+    }
+
+    /// The bytes that a part takes.
+    pub(crate) fn place_of(part: Part) -> Range<usize> {
+        let (public, hasher) = (offset_of!(Self, key), offset_of!(Self, hasher));
+        let secret = public + size_of::<VerifyingKey>();
+        match part {
+            Part::Window => 0..size_of::<Window>(),
+            Part::Public => public..secret,
+            Part::Secret => secret..public + size_of::<SigningKey>(),
+            Part::Hasher => hasher..hasher + size_of::<Hasher>(),
+        }
     }
 
     /// Replaces the public part of the key.
     pub(crate) fn set_public(&mut self, key: VerifyingKey) {
         // SAFETY: `SigningKey` is `repr(C)`, and its first field is its `VerifyingKey`.
         unsafe { (&raw mut self.key).cast::<VerifyingKey>().write(key) }
-    }
-
-    /// The first `LEN` little-endian words of the window.
-    pub(crate) fn words<const LEN: usize>(&self) -> [u32; LEN] {
-        core::array::from_fn(|i| u32::from_le_bytes(self.window.as_chunks().0[i]))
-    }
-
-    /// Writes lists of words to the window, one after another.
-    #[inline(never)]
-    pub(crate) fn put_words(&mut self, lists: &[&[u32]]) {
-        let words = lists.iter().copied().flatten();
-        for (bytes, word) in self.window.as_chunks_mut().0.iter_mut().zip(words) {
-            *bytes = word.to_le_bytes();
-        }
-    }
-
-    /// Writes `bytes` to the window.
-    pub(crate) fn put(&mut self, bytes: &[u8]) {
-        self.window[..bytes.len()].copy_from_slice(bytes);
-    }
-
-    /// `LEN` bytes of the window, from `at`.
-    pub(crate) fn get<const LEN: usize>(&self, at: usize) -> &[u8; LEN] {
-        self.window[at..].first_chunk().unwrap()
     }
 }

@@ -5,6 +5,12 @@ use napi_derive::napi;
 use zkdilithium::Backend;
 use zkdilithium_engine::Workspace;
 
+/// The hash of the source that this addon was built from. The loader refuses any but its own.
+#[napi]
+pub fn fingerprint() -> Option<&'static str> {
+    option_env!("ZKDILITHIUM_FINGERPRINT")
+}
+
 /// The names of the back ends that can run here, fastest first.
 #[napi]
 pub fn backends() -> Vec<&'static str> {
@@ -19,7 +25,7 @@ pub fn workspace_size() -> u32 {
 
 /// An engine on one back end.
 #[napi]
-pub struct Engine(zkdilithium_engine::Engine, Backend);
+pub struct Engine(Backend);
 
 #[napi]
 impl Engine {
@@ -27,21 +33,21 @@ impl Engine {
     #[napi(constructor)]
     pub fn new(backend: String) -> Result<Self> {
         let backend = Backend::from_name(&backend).ok_or(Error::from_reason("no such back end"))?;
-        Ok(Self(zkdilithium_engine::Engine::NEW, backend))
+        Ok(Self(backend))
     }
 
     /// Runs an operation. A panic becomes an exception.
     #[napi(catch_unwind)]
     pub fn run(
-        &mut self,
+        &self,
         mut memory: napi::bindgen_prelude::Uint8ArraySlice,
         op: u32,
         argument: u32,
     ) -> Result<i32> {
-        // SAFETY: the caller's buffer is not shared, and no JavaScript runs until this returns.
-        let bytes = unsafe { memory.as_mut() };
-        let workspace =
-            Workspace::from_bytes(bytes).ok_or_else(|| Error::from_reason("not a workspace"))?;
-        Ok(self.0.run(workspace, self.1, op, argument as usize))
+        // SAFETY: the caller's buffer is not shared, and no JavaScript runs until this returns. To
+        // the hasher, JavaScript writes only zeros or what it copied from there.
+        let workspace = unsafe { Workspace::from_bytes(memory.as_mut()) };
+        let workspace = workspace.ok_or_else(|| Error::from_reason("not a workspace"))?;
+        Ok(zkdilithium_engine::run(workspace, self.0, op, argument as usize))
     }
 }

@@ -8,9 +8,8 @@ use core::mem::MaybeUninit;
 
 use wasm_bindgen::prelude::wasm_bindgen;
 use zkdilithium::Backend;
-use zkdilithium_engine::{Engine, Workspace};
+use zkdilithium_engine::Workspace;
 
-static mut ENGINE: Engine = Engine::NEW;
 static mut WORKSPACE: MaybeUninit<Workspace> = MaybeUninit::zeroed();
 
 /// The address of the workspace.
@@ -22,11 +21,10 @@ pub fn workspace() -> usize {
 /// Runs an operation.
 #[wasm_bindgen]
 pub fn run(op: u32, argument: usize) -> i32 {
-    let (engine, workspace) = (&raw mut ENGINE, (&raw mut WORKSPACE).cast::<Workspace>());
-    // SAFETY: there is one thread and the engine never calls out, so calls never overlap. Any
-    // bytes are a valid `Workspace`.
-    let (engine, workspace) = unsafe { (&mut *engine, &mut *workspace) };
-    engine.run(workspace, Backend::best(), op, argument)
+    // SAFETY: there is one thread and the engine never calls out, so calls never overlap. To the
+    // hasher, JavaScript writes only zeros or what it copied from there.
+    let workspace = unsafe { &mut *(&raw mut WORKSPACE).cast::<Workspace>() };
+    zkdilithium_engine::run(workspace, Backend::best(), op, argument)
 }
 
 /// A bare trap, which leaves all formatting code out of the module.

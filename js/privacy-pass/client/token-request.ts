@@ -4,6 +4,7 @@ import { ZkDilithiumError } from '../../shared/errors.js';
 import { lengths } from '../../shared/lengths.js';
 import { randomBytes } from '../../shared/random.js';
 import type { Bytes, OwnedBytes, VerifyingKey } from '../../shared/types.js';
+import { wipeAfter } from '../../shared/wipe.js';
 import { bytesOf, sizedBytesOf } from '../../signer/arguments.js';
 import { keyId, truncatedKeyId, verifyingKeyOf } from '../key-ids.js';
 import { commitmentOf, deriveR } from '../opening.js';
@@ -44,11 +45,12 @@ export async function createTokenRequest(
   const loadable = verifyingKeyOf(key, 'key');
   const { nonce, blind } = fieldsOf(options, 'options', ['nonce', 'blind']);
   const givenOrFresh = (value: unknown, name: string): Uint8Array =>
-    value === undefined ? randomBytes(32) : sizedBytesOf(value, name, 32);
+    value === undefined ? randomBytes(32) : sizedBytesOf(value, name, 32).slice();
   const encoded = bytesOf(challenge, 'challenge').slice();
   const type = be16(decodeTokenChallenge(encoded).tokenType);
   const input = concat(type, givenOrFresh(nonce, 'options.nonce'), sha256(encoded), keyId(key));
-  const unsigned = concat(input, deriveR(key, givenOrFresh(blind, 'options.blind')));
+  const r = wipeAfter(givenOrFresh(blind, 'options.blind'), (bytes) => deriveR(loadable, bytes));
+  const unsigned = wipeAfter(r, () => concat(input, r));
   const mu = commitmentOf(loadable, unsigned);
   return {
     request: concat(type, [truncatedKeyId(key)], mu),

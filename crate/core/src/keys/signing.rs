@@ -4,7 +4,7 @@ use core::fmt;
 
 use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
-use super::{MessageHasher, VerifyingKey};
+use super::{Context, MessageHasher, VerifyingKey};
 use crate::backend::{Backend, dispatch};
 use crate::error::{Error, exact};
 use crate::mu::Mu;
@@ -48,6 +48,17 @@ impl SigningKey {
         let mut seed = Zeroizing::new([0; SEED_LENGTH]);
         rng.fill_bytes(&mut *seed);
         Self::from_seed(&seed)
+    }
+
+    /// Makes a key from 32 bytes of the system's random source.
+    ///
+    /// # Errors
+    /// [`Error::RandomUnavailable`] if that source fails.
+    #[cfg(feature = "getrandom")]
+    pub fn random() -> Result<Self, Error> {
+        let mut seed = Zeroizing::new([0; SEED_LENGTH]);
+        getrandom::fill(&mut *seed).map_err(|_| Error::RandomUnavailable)?;
+        Ok(Self::from_seed(&seed))
     }
 
     /// Imports a 3936-byte secret key.
@@ -145,14 +156,32 @@ impl SigningKey {
         message: &[u8],
         rnd: Option<&[u8; RND_LENGTH]>,
     ) -> Result<Signature, Error> {
-        let mut hasher = self.message_hasher();
+        self.sign_in(Context::NONE, message, rnd)
+    }
+
+    /// [`sign_message`](Self::sign_message), in a context.
+    ///
+    /// # Errors
+    /// As for `sign_message`.
+    pub fn sign_in(
+        &self,
+        context: Context,
+        message: &[u8],
+        rnd: Option<&[u8; RND_LENGTH]>,
+    ) -> Result<Signature, Error> {
+        let mut hasher = self.message_hasher_in(context);
         hasher.update(message);
         self.sign_hashed(&hasher, rnd)
     }
 
     /// Starts a message that arrives in pieces, for [`sign_hashed`](Self::sign_hashed).
     pub fn message_hasher(&self) -> MessageHasher {
-        MessageHasher::new(&self.verifying)
+        self.message_hasher_in(Context::NONE)
+    }
+
+    /// [`message_hasher`](Self::message_hasher), in a context.
+    pub fn message_hasher_in(&self, context: Context) -> MessageHasher {
+        MessageHasher::new(&self.verifying, context)
     }
 
     /// [`sign_message`](Self::sign_message), for the message that `hasher` has read.
@@ -164,8 +193,10 @@ impl SigningKey {
         hasher: &MessageHasher,
         rnd: Option<&[u8; RND_LENGTH]>,
     ) -> Result<Signature, Error> {
-        let (mu, digest) = hasher.finish(&self.verifying)?;
-        self.sign_with(&mu, rnd.map_or(&[], |rnd| rnd), &digest, &[])
+        match hasher.finish(&self.verifying)? {
+            (mu, Some(digest)) => self.sign_with(&mu, rnd.map_or(&[], |rnd| rnd), &digest, &[]),
+            (mu, None) => self.sign_mu(&mu, rnd),
+        }
     }
 
     /// Signs a given μ, for a signer who must not see the message. No `rnd` means 32 zero bytes.
@@ -174,6 +205,7 @@ impl SigningKey {
     ///
     /// # Errors
     /// As for [`sign_message`](Self::sign_message).
+    #[inline(never)]
     pub fn sign_mu(&self, mu: &Mu, rnd: Option<&[u8; RND_LENGTH]>) -> Result<Signature, Error> {
         self.sign_with(mu, rnd.unwrap_or(&[0; _]), &self.verifying.public.tr, &mu.to_bytes())
     }

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::MuHasher;
+use super::{Context, MuHasher};
 use crate::backend::{Backend, dispatch};
 use crate::error::{Error, exact};
 use crate::mu::Mu;
@@ -53,20 +53,36 @@ impl VerifyingKey {
 
     /// The μ of a message under this key.
     pub fn mu(&self, message: &[u8]) -> Mu {
-        let mut hasher = self.mu_hasher();
+        self.mu_in(Context::NONE, message)
+    }
+
+    /// [`mu`](Self::mu), in a context.
+    pub fn mu_in(&self, context: Context, message: &[u8]) -> Mu {
+        let mut hasher = self.mu_hasher_in(context);
         hasher.update(message);
         hasher.finish()
     }
 
     /// Computes [`mu`](Self::mu) for a message that arrives in pieces.
     pub fn mu_hasher(&self) -> MuHasher {
-        MuHasher::new(self)
+        self.mu_hasher_in(Context::NONE)
+    }
+
+    /// [`mu_hasher`](Self::mu_hasher), in a context.
+    pub fn mu_hasher_in(&self, context: Context) -> MuHasher {
+        MuHasher::new(self, context)
     }
 
     /// Whether `signature` is valid for `message`.
     #[must_use]
     pub fn is_valid(&self, message: &[u8], signature: &Signature) -> bool {
         self.is_valid_mu(&self.mu(message), signature)
+    }
+
+    /// Whether `signature` is valid for `message` in `context`.
+    #[must_use]
+    pub fn is_valid_in(&self, context: Context, message: &[u8], signature: &Signature) -> bool {
+        self.is_valid_mu(&self.mu_in(context, message), signature)
     }
 
     /// Whether `signature` is valid for `mu`.
@@ -91,7 +107,8 @@ impl VerifyingKey {
         Ok(())
     }
 
-    /// [`verify_batch`](Self::verify_batch), given each μ.
+    /// [`verify_batch`](Self::verify_batch), given each μ. For signatures in a context, take
+    /// each μ from [`mu_in`](Self::mu_in).
     ///
     /// # Errors
     /// If `verdicts` is not as long as `items`.

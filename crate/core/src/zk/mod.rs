@@ -12,17 +12,19 @@
 //! # Ok::<(), zkdilithium::Error>(())
 //! ```
 
+mod shake;
 mod witness;
-
-use shake::{ExtendableOutput, Shake256, Update, XofReader};
 
 use crate::backend::{Backend, dispatch};
 use crate::error::{Error, exact};
 use crate::keys::VerifyingKey;
 use crate::mu::Mu;
-use crate::params::{MU_LEN, Q};
+use crate::params::{MU_LEN, Q, RATE};
 use crate::poseidon::absorb;
-use crate::sample::CANDIDATE_MASK;
+use crate::secret::{SHALLOW, wipe_stack_after};
+#[doc(hidden)]
+pub use shake::Shake;
+pub use shake::hash_to_field;
 pub use witness::{Polynomial, Witness, witness};
 
 /// The field's modulus q. Every value here lies in `0..MODULUS`.
@@ -32,13 +34,11 @@ pub const STATE_LENGTH: usize = crate::params::WIDTH;
 /// Elements in each of the two halves of a commitment's opening: 12.
 pub const OPENING_LENGTH: usize = MU_LEN >> 1;
 
-/// Checks the length of a list, and that every value is below q.
-fn elements<const LEN: usize>(name: &'static str, values: &[u32]) -> Result<[i32; LEN], Error> {
-    let values = exact::<_, LEN>(name, values)?;
-    if values.iter().fold(false, |outside, &x| outside | (x >= MODULUS)) {
-        return Err(Error::OutsideField { name });
-    }
-    Ok(values.map(u32::cast_signed))
+/// Checks that every value is below q. It reads them all, whatever it finds.
+#[inline(never)]
+fn check_range(name: &'static str, values: &[u32]) -> Result<(), Error> {
+    let outside = values.iter().fold(false, |outside, &x| outside | (x >= MODULUS));
+    if outside { Err(Error::OutsideField { name }) } else { Ok(()) }
 }
 
 /// One Poseidon permutation.
@@ -51,9 +51,13 @@ pub fn poseidon(state: &[u32]) -> Result<[u32; STATE_LENGTH], Error> {
 
 /// [`poseidon`], on a chosen back end.
 pub(crate) fn poseidon_on(backend: Backend, state: &[u32]) -> Result<[u32; STATE_LENGTH], Error> {
-    let state = elements("state", state)?;
-    // Absorbing a zero adds nothing, and permutes.
-    Ok(dispatch!(backend, l => absorb(l, &state, &[0])).map(i32::cast_unsigned))
+    let state = exact::<_, STATE_LENGTH>("state", state)?;
+    check_range("state", state)?;
+    Ok(wipe_stack_after::<SHALLOW, _>(|| {
+        let state = state.map(u32::cast_signed);
+        // Absorbing a zero adds nothing, and permutes.
+        dispatch!(backend, l => absorb(l, &state, &[0])).map(i32::cast_unsigned)
+    }))
 }
 
 /// The commitment to `m` with randomness `r` under `key`: a μ that an issuer can sign blindly.
@@ -61,23 +65,33 @@ pub(crate) fn poseidon_on(backend: Backend, state: &[u32]) -> Result<[u32; STATE
 /// # Errors
 /// Unless `m` and `r` each have 12 values, all below q.
 pub fn commit(key: &VerifyingKey, m: &[u32], r: &[u32]) -> Result<Mu, Error> {
-    let opening = [elements::<OPENING_LENGTH>("m", m)?, elements("r", r)?];
-    let state =
-        dispatch!(key.backend, l => absorb(l, &key.public.key_state, opening.as_flattened()));
-    Ok(Mu(*state.first_chunk().unwrap()))
+    for (name, half) in [("m", m), ("r", r)] {
+        check_range(name, exact::<_, OPENING_LENGTH>(name, half)?)?;
+    }
+    wipe_stack_after::<SHALLOW, _>(|| {
+        let mut opening = [0; MU_LEN];
+        opening[..OPENING_LENGTH].copy_from_slice(m);
+        opening[OPENING_LENGTH..].copy_from_slice(r);
+        commit_to(key, &opening)
+    })
 }
 
-/// 12 uniform elements from SHAKE256 of `input`, as tokens derive `m` and `r`.
+/// For the bindings: the first 24 elements of `Absorb(KeyState, elements)`.
 ///
-/// Its time depends only on the candidates that it drops, which say nothing about those it keeps.
-pub fn hash_to_field(input: &[u8]) -> [u32; OPENING_LENGTH] {
-    let mut stream = Shake256::default().chain(input).finalize_xof();
-    let (mut out, mut count) = ([0; _], 0);
-    while count < OPENING_LENGTH {
-        let mut bytes = [0; 4];
-        stream.read(&mut bytes[..3]);
-        out[count] = u32::from_le_bytes(bytes) & CANDIDATE_MASK.cast_unsigned();
-        count += usize::from(out[count] < MODULUS);
-    }
-    out
+/// The sponge has no padding, so this binds only among lists of one length.
+#[doc(hidden)]
+pub fn commit_to(key: &VerifyingKey, elements: &[u32]) -> Result<Mu, Error> {
+    check_range("elements", elements)?;
+    Ok(wipe_stack_after::<SHALLOW, _>(|| {
+        let (mut state, mut rest) = (key.public.key_state, elements);
+        while !rest.is_empty() {
+            let mut block = [0; RATE];
+            for (to, from) in block.iter_mut().zip(rest) {
+                *to = from.cast_signed();
+            }
+            state = dispatch!(key.backend, l => absorb(l, &state, &block));
+            rest = rest.get(RATE..).unwrap_or_default();
+        }
+        Mu(*state.first_chunk().unwrap())
+    }))
 }

@@ -11,6 +11,7 @@ use crate::keys::VerifyingKey;
 use crate::mu::Mu;
 use crate::params::{C_TILDE_LEN, GAMMA1, N, Q, RANK, TAU};
 use crate::scheme::{Public, verify::decode};
+use crate::secret::{SHALLOW, wipe_stack_after};
 use crate::sig::Signature;
 use crate::simd::{Lanes, vectorized};
 
@@ -47,10 +48,13 @@ const _: () = assert!(((RANK * N) as i64 * GAMMA1 as i64 + TAU as i64) * Q as i6
 /// # Errors
 /// [`Error::InvalidSignature`] unless the signature verifies.
 pub fn witness(key: &VerifyingKey, signature: &Signature, mu: &Mu) -> Result<Witness, Error> {
-    if !key.is_valid_mu(mu, signature) {
-        return Err(Error::InvalidSignature);
-    }
-    dispatch!(key.backend, l => build(l, &key.public, signature)).ok_or(Error::InvalidSignature)
+    // The signature is its holder's secret. The result may lie on the stack twice on its way out.
+    wipe_stack_after::<{ SHALLOW + 2 * size_of::<Witness>() }, _>(|| {
+        if !key.is_valid_mu(mu, signature) {
+            return Err(Error::InvalidSignature);
+        }
+        dispatch!(key.backend, l => build(l, &key.public, signature)).ok_or(Error::InvalidSignature)
+    })
 }
 
 #[inline(never)]

@@ -78,6 +78,8 @@ fn signature_traits(backend: Backend) {
     assert_eq!(Ok(hedged), key.sign_message(b"message", Some(&[8; 32])));
     assert_eq!(*SigningKey::generate(&mut Constant(4)).verifying_key(), public);
     assert_ne!(*SigningKey::generate(&mut Constant(5)).verifying_key(), public);
+    let [first, second] = [(); 2].map(|()| SigningKey::random().unwrap());
+    assert_ne!(first.verifying_key(), second.verifying_key());
 }
 
 fn debug_shows_no_secret(backend: Backend) {

@@ -19,6 +19,7 @@ macro_rules! on_each_backend {
 
 mod accumulated;
 mod api;
+mod context;
 mod exactness;
 mod primitives;
 mod properties;

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::mem::ManuallyDrop;
 
-use zkdilithium::{Backend, Error, SigningKey, internals};
+use zkdilithium::{Backend, Error, SigningKey, internals, zk};
 
 on_each_backend! {
     drop_wipes_the_key,
@@ -45,6 +45,7 @@ fn nothing_goes_deeper_than_the_wipe(backend: Backend) {
     let key = SigningKey::from_seed_with(&[1; 32], backend);
     let (sk, mu) = (key.to_bytes(), key.verifying_key().mu(b""));
     let (mut derived, mut imported) = (key.clone(), key.clone());
+    let (public, signature) = (key.verifying_key(), key.sign_mu(&mu, None).unwrap());
     let operations: [&mut dyn FnMut(); _] = [
         &mut || drop(black_box(SigningKey::from_seed_with(&[1; 32], backend))),
         &mut || drop(black_box(SigningKey::from_bytes_with(&*sk, backend))),
@@ -53,6 +54,10 @@ fn nothing_goes_deeper_than_the_wipe(backend: Backend) {
         &mut || drop(black_box(key.to_bytes())),
         &mut || assert!(key.sign_message(b"", None).is_ok()),
         &mut || assert!(key.sign_mu(&mu, None).is_ok()),
+        &mut || assert!(zk::commit(public, &[1; 12], &[2; 12]).is_ok()),
+        &mut || assert!(zk::poseidon(&[1; 35]).is_ok()),
+        &mut || assert!(zk::witness(public, &signature, &mu).is_ok()),
+        &mut || assert_ne!(zk::hash_to_field(black_box(b"blind")), [0; 12]),
     ];
     for (index, operation) in operations.into_iter().enumerate() {
         // The first call also has the dynamic linker's frames.

@@ -1,0 +1,93 @@
+/** Signing and verifying. Arguments arrive checked. No context and no `rnd` are empty bytes. */
+
+import { lengths } from '../shared/lengths.js';
+import type { OwnedBytes } from '../shared/types.js';
+import { Op } from '../wasm/abi.js';
+import { type PublicKey, type SecretKey, withKey } from './keys.js';
+import type { Workspace } from './workspace.js';
+
+/** No context, or no `rnd`. */
+export const NONE: Uint8Array = /* @__PURE__ */ new Uint8Array(0);
+
+export interface Signed {
+  signature: Uint8Array;
+  message: Uint8Array;
+}
+
+function begin(w: Workspace, op: number, context: Uint8Array): void {
+  w.put(context);
+  w.run(op, context.length);
+}
+
+function hashMessage(w: Workspace, message: Uint8Array, context: Uint8Array): OwnedBytes {
+  begin(w, Op.BeginMu, context);
+  w.feed(message);
+  return w.take(Op.Mu);
+}
+
+function signHashed(w: Workspace, rnd: Uint8Array): OwnedBytes {
+  w.put(rnd);
+  return w.take(Op.Sign, rnd.length);
+}
+
+export function muOf(key: PublicKey, message: Uint8Array, context: Uint8Array): OwnedBytes {
+  return withKey(key, (w) => hashMessage(w, message, context));
+}
+
+export function sign(
+  key: SecretKey,
+  message: Uint8Array,
+  context: Uint8Array,
+  rnd: Uint8Array,
+): OwnedBytes {
+  return withKey(key, (w) => {
+    begin(w, Op.BeginSign, context);
+    w.feed(message);
+    return signHashed(w, rnd);
+  });
+}
+
+export function signMu(key: SecretKey, mu: Uint8Array, rnd: Uint8Array): OwnedBytes {
+  return withKey(key, (w) => {
+    w.put(mu, rnd);
+    return w.take(Op.SignMu, rnd.length);
+  });
+}
+
+/** Writes μ and a signature. One of the wrong length becomes one that cannot verify. */
+export function putSigned(w: Workspace, mu: Uint8Array, signature: Uint8Array): void {
+  const fits = signature.length === lengths.signature;
+  w.put(mu, fits ? signature : new Uint8Array(lengths.signature).fill(0xff));
+}
+
+export function verifyMu(key: PublicKey, signature: Uint8Array, mu: Uint8Array): boolean {
+  return withKey(key, (w) => {
+    putSigned(w, mu, signature);
+    return w.run(Op.Verify, 1) === 1;
+  });
+}
+
+/** One verdict for each item. A signature of the wrong length fails without being hashed. */
+export function verifyAll(
+  key: PublicKey,
+  items: readonly Signed[],
+  context: Uint8Array,
+): boolean[] {
+  return withKey(key, (w) => {
+    const verdicts = items.map(() => false);
+    const candidates = [...items.entries()].filter(
+      ([, item]) => item.signature.length === lengths.signature,
+    );
+    for (let at = 0; at < candidates.length; at += w.batchSize) {
+      const batch = candidates.slice(at, at + w.batchSize);
+      const inputs: Uint8Array[] = [];
+      for (const [, item] of batch) {
+        inputs.push(hashMessage(w, item.message, context), item.signature);
+      }
+      w.put(...inputs);
+      const bits = w.run(Op.Verify, batch.length);
+      for (const [bit, [index]] of batch.entries()) verdicts[index] = ((bits >> bit) & 1) === 1;
+    }
+    return verdicts;
+  });
+}
