@@ -12,6 +12,8 @@
 //! # Ok::<(), zkdilithium::Error>(())
 //! ```
 
+#[doc(hidden)]
+pub mod prover;
 mod shake;
 mod witness;
 
