@@ -55,7 +55,8 @@ function isBuilt() {
 const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
 if (!(major === 20 ? minor >= 19 : major > 22 || (major === 22 && minor >= 12))) {
   console.error(
-    `Building zkdilithium needs Node 20.19, or 22.12 or later, not ${process.version}.`,
+    `Building zkdilithium needs Node 20.19 to 20.x, or 22.12 or later, not ${process.version}. ` +
+      "The tarball that 'npm pack' makes there runs on any Node from 20 on.",
   );
   process.exit(1);
 }

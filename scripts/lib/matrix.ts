@@ -2,7 +2,7 @@
 
 import { copyFileSync, existsSync, readFileSync } from 'node:fs';
 import { BROWSERS, browserPath } from './browsers.js';
-import { NODE_MAJORS, nodePath } from './node-versions.js';
+import { NODE_VERSIONS, nodePath } from './node-versions.js';
 import { prepare } from './shell.js';
 import { needPrograms } from './system.js';
 
@@ -22,7 +22,7 @@ function needPackages(): void {
 export function needMatrix(): void {
   needPackages();
   for (const browser of BROWSERS) browserPath(browser);
-  for (const major of Object.values(NODE_MAJORS)) nodePath(major);
+  for (const version of Object.values(NODE_VERSIONS)) nodePath(version);
   // Debian keeps nginx where only root's PATH looks.
   process.env.PATH += ':/usr/sbin';
   needPrograms({ nginx: 'nginx-light' });

@@ -1,15 +1,27 @@
 /** Installing from git, and starting in a clone, on a machine that has no Rust. */
 
-import { cpSync, existsSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { NODE_VERSIONS, nodePath } from '../../scripts/lib/node-versions.js';
 import { exec, installInto, ROOT } from '../support/install.js';
 import { env, expectSigning, folder, node, top } from '../support/without-rust.js';
+import { tool } from './support/project.js';
+
+const README = readFileSync(join(ROOT, 'README.md'), 'utf8').replace(/\s+/g, ' ');
+
+test('a Node that is too old to build is refused in the words of the README', () => {
+  const versions = 'Node 20.19 to 20.x, or 22.12 or later';
+  expect(README).toContain(versions);
+  const old = nodePath(NODE_VERSIONS.tooOldToBuild);
+  expect(() => exec(old, ['scripts/run.mjs'], ROOT)).toThrow(new RegExp(`${versions}.*tarball`));
+});
 
 describe('from git', () => {
   // A repository of the working tree, so that changes are tested before they are committed.
   const origin = folder('origin');
+  const url = `git+${pathToFileURL(origin)}`;
   beforeAll(() => {
     const filter = (path) =>
       !/[\\/](\.git|target|node_modules|dist)$/.test(path) && path !== join(ROOT, 'native');
@@ -24,7 +36,7 @@ describe('from git', () => {
 
   test('it signs as ESM and as CJS, and says how to get the addon', { timeout: 300_000 }, () => {
     const project = folder('git');
-    installInto(project, `git+${pathToFileURL(origin)}`, env);
+    installInto(project, url, env);
     expectSigning(project, 'zkdilithium');
 
     const report = '(e) => console.log(e.name, e.code, e.message)';
@@ -33,6 +45,51 @@ describe('from git', () => {
         /^ZkDilithiumError NATIVE_UNAVAILABLE .*npm run build:native.*import 'zkdilithium'/,
       );
     }
+  });
+
+  describe('where scripts may not run', { timeout: 300_000 }, () => {
+    const scriptless = { ...env, npm_config_ignore_scripts: 'true' };
+    const PACK = 'npm pack --ignore-scripts=false';
+
+    function pnpmAdd(project, source) {
+      writeFileSync(join(project, 'package.json'), '{ "private": true }\n');
+      exec(
+        tool('pnpm'),
+        ['add', '--loglevel=error', `--store-dir=${join(top, 'store')}`, source],
+        project,
+        env,
+      );
+    }
+
+    test('pnpm refuses, with the error that the README names', () => {
+      const code = 'ERR_PNPM_GIT_DEP_PREPARE_NOT_ALLOWED';
+      expect(README).toContain(code);
+      expect(() => pnpmAdd(folder('refused'), url)).toThrow(code);
+    });
+
+    test('npm installs no build, and the README leads to the tarball', () => {
+      const project = folder('unbuilt');
+      installInto(project, url, scriptless);
+      expect(() => expectSigning(project, 'zkdilithium')).toThrow(
+        /Cannot find module .*zkdilithium.dist/,
+      );
+      expect(README).toMatch(/Cannot find module .*zkdilithium.dist/);
+    });
+
+    test('the tarball, made as they say, works with both', () => {
+      expect(README).toContain(PACK);
+      const [, ...args] = PACK.split(' ');
+      const tarball = join(
+        top,
+        exec('npm', [...args, url], top, scriptless)
+          .split('\n')
+          .at(-1),
+      );
+      const projects = [folder('npm'), folder('pnpm')];
+      installInto(projects[0], tarball, scriptless);
+      pnpmAdd(projects[1], tarball);
+      for (const project of projects) expectSigning(project, 'zkdilithium');
+    });
   });
 
   test('npm start works in a fresh clone', { timeout: 300_000 }, () => {

@@ -1,16 +1,22 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { describe, test } from 'vitest';
-import { NODE_MAJORS, nodePath } from '../../scripts/lib/node-versions.js';
+import { describe, expect, test } from 'vitest';
+import { NODE_VERSIONS, nodePath } from '../../scripts/lib/node-versions.js';
 import { exec } from '../support/install.js';
-import { expectAll, expectRealm, expectRefusals, expectSignatures } from './support/expected.js';
+import {
+  expectAll,
+  expectRealm,
+  expectRefusals,
+  expectSignatures,
+  expectWithoutHttp,
+} from './support/expected.js';
 import { bundle, PROJECT, printed, tool } from './support/project.js';
 
 const require = createRequire(import.meta.url);
 const versionOf = (name: string): string => require(`${name}/package.json`).version;
 
-for (const node of Object.values(NODE_MAJORS).map(nodePath)) {
+for (const node of Object.values(NODE_VERSIONS).map(nodePath)) {
   describe(`Node ${exec(node, ['--version'], PROJECT)}`, () => {
     test('import', () => expectAll(printed(node, ['print.js'])));
 
@@ -70,7 +76,29 @@ test(`jsdom ${versionOf('jsdom')}, inside a window and with its arrays`, async (
   const outfile = join(PROJECT, 'out/jsdom.js');
   await bundle({ entryPoints: ['in-jsdom.cjs'], outfile });
   const args = ['print-jsdom.js', require.resolve('jsdom'), outfile];
-  const { inside, outside } = printed(nodePath(NODE_MAJORS.current), args);
+  const { inside, outside } = printed(nodePath(NODE_VERSIONS.current), args);
   expectSignatures(inside);
   expectRealm(outside);
+});
+
+test.for([
+  ['jsdom', ['TextEncoder', 'TextDecoder', 'structuredClone', 'Request', 'ReadableStream']],
+  ['node', []],
+])(`Jest ${versionOf('jest')} in its %s environment`, async ([environment, lacks]) => {
+  const rootDir = join(PROJECT, `out/jest-${environment}`);
+  const outfile = join(rootDir, 'probe.test.cjs');
+  await bundle({ entryPoints: ['in-jest.js'], outfile, platform: 'node', packages: 'external' });
+  const config = {
+    rootDir,
+    cacheDirectory: join(rootDir, 'cache'),
+    testMatch: ['**/*.test.cjs'],
+    testEnvironment: require.resolve(`jest-environment-${environment}`),
+    testTimeout: 120_000,
+  };
+  const REPORT = join(rootDir, 'report.json');
+  const args = ['--no-watchman', `--config=${JSON.stringify(config)}`];
+  exec(tool('jest'), args, PROJECT, { ...process.env, REPORT });
+  const report = JSON.parse(readFileSync(REPORT, 'utf8'));
+  expect(report.lacks).toEqual(lacks);
+  expectWithoutHttp(report);
 });

@@ -1,8 +1,8 @@
 /** Installing the tarball on a machine that has Node, and no Rust. */
 
-import { readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { build } from 'rolldown';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { exec, installInto, packTarball, ROOT } from '../support/install.js';
@@ -42,6 +42,22 @@ describe('from npm pack', () => {
     expect(text.match(/registry.src.{0,60}|rustlib.src.{0,60}/g)).toBeNull();
     const folders = [ROOT, join(homedir(), '/'), process.env.CARGO_HOME ?? '.cargo'];
     expect(folders.filter((path) => text.includes(path))).toEqual([]);
+  });
+
+  test('every link of its README and docs leads to a file that it has', () => {
+    const root = join(project, 'node_modules/zkdilithium');
+    const pages = ['README.md', ...readdirSync(join(root, 'docs')).map((file) => `docs/${file}`)];
+    const targets = pages
+      .filter((page) => page.endsWith('.md'))
+      .flatMap((page) =>
+        [
+          ...installed(page)
+            .replace(/```.*?```/gs, '')
+            .matchAll(/\]\((?!https?:|#)([^)#]+)/g),
+        ].map(([, target]) => join(dirname(page), target)),
+      );
+    expect(targets).toContain(join('docs', 'api.md'));
+    expect(targets.filter((target) => !existsSync(join(root, target)))).toEqual([]);
   });
 
   test('it brings no other package', () => {

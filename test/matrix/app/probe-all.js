@@ -16,19 +16,16 @@ function newParties({ SigningKey }, { Issuer, Origin }) {
 }
 
 /** One token from challenge to redemption, and then its replay. */
-async function probeTokens({ key, issuerName, issuer, origin }, { createTokenRequest }) {
-  const { challenge } = await origin.challenge();
-  const { request, finalize } = await createTokenRequest(challenge, key.verifyingKey);
-  const response = await issuer.fetch(
-    new Request(`https://${issuerName}/token-request`, {
-      method: 'POST',
-      headers: { 'Content-Type': 'application/private-token-request' },
-      body: request,
-    }),
+async function probeTokens({ key, issuer, origin }, privacyPass) {
+  const [{ challenge }] = privacyPass.decodeWwwAuthenticate((await origin.challenge()).header);
+  const { request, finalize } = await privacyPass.createTokenRequest(challenge, key.verifyingKey);
+  const token = await finalize(await issuer.issue(request));
+  const header = privacyPass.encodeAuthorization(token);
+  const first = await origin.redeem(header);
+  const again = privacyPass.encodeToken(
+    privacyPass.decodeToken(privacyPass.decodeAuthorization(header)),
   );
-  const token = await finalize(await response.arrayBuffer());
-  const first = await origin.redeem(token);
-  return { length: token.length, first, replay: await origin.redeem(token) };
+  return { length: token.length, first, replay: await origin.redeem(again) };
 }
 
 /** What the origin receives of a POST of bytes that `fetchWithToken` has to send twice. */
@@ -49,13 +46,18 @@ async function probeFetch({ issuerName, issuer, origin }, { fetchWithToken }) {
   return [await post({}), await post({ 'content-type': 'text/Example' })];
 }
 
-/** Runs all three portable entries. */
-export async function probeAll({ main, zk, privacyPass }) {
-  const parties = newParties(main, privacyPass);
+/** Runs the portable entries, but for the calls that need the Fetch API. */
+export async function probeWithoutHttp({ main, zk, privacyPass }) {
   return {
     ...probeSignatures(main),
     zk: probeZk(main, zk),
-    tokens: await probeTokens(parties, privacyPass),
-    posted: await probeFetch(parties, privacyPass),
+    tokens: await probeTokens(newParties(main, privacyPass), privacyPass),
   };
+}
+
+/** Runs the portable entries. */
+export async function probeAll(entries) {
+  const { main, privacyPass } = entries;
+  const posted = await probeFetch(newParties(main, privacyPass), privacyPass);
+  return { ...(await probeWithoutHttp(entries)), posted };
 }

@@ -23,12 +23,19 @@ export function expectSignatures(report, { simd = true, fused = true } = {}) {
   expect(report.byBackend).toEqual(Object.fromEntries(usable.map((name) => [name, signature])));
 }
 
-/** Checks a report of `probeAll`. */
-export function expectAll(report, options?) {
+/** Checks a report of `probeWithoutHttp`. */
+export function expectWithoutHttp(report, options?) {
   expectSignatures(report, options);
   expect(report).toMatchObject({
     zk: { mu: toHex(gold.mu), cTilde: 12 },
     tokens: { length: 2474, first: { ok: true }, replay: { ok: false, reason: 'spent' } },
+  });
+}
+
+/** Checks a report of `probeAll`. */
+export function expectAll(report, options?) {
+  expectWithoutHttp(report, options);
+  expect(report).toMatchObject({
     posted: [
       [null, 'test'],
       ['text/Example', 'test'],
