@@ -14,7 +14,7 @@ export { commit, witness } from './signer/zk.js';
 const WIDTH = 35;
 
 /** One Poseidon permutation of 35 field elements. */
-export function poseidon(state: ArrayLike<number>): Uint32Array {
+export function poseidon(state: ArrayLike<number>): ReturnType<typeof Uint32Array.of> {
   return wipeAfter(new Uint32Array(WIDTH), (elements) => {
     readElements(state, 'state', elements);
     return permute(wasm.best(), elements);

@@ -13,7 +13,7 @@ import { WASM_MODULES } from './lib/wasm-modules.js';
 const sourcesOf = (entries: Entry[]): string[] => entries.map(({ name }) => `js/${name}.ts`);
 
 /** What the wasm and the native entry share. It makes one chunk, since Node pays for each file. */
-const SHARED = /[\\/]js[\\/](signer[\\/](api|common)|engine[\\/]engine)\.ts$/;
+const SHARED = /[\\/]js[\\/](signer[\\/](api|common)|engine[\\/]platform)\.ts$/;
 
 const NOBLE_NOTICE = `/*! Includes @noble/hashes.\n${readFileSync('node_modules/@noble/hashes/LICENSE')}*/`;
 

@@ -91,3 +91,44 @@ export function verifyAll(
     return verdicts;
   });
 }
+/** A message that arrives in pieces. It owns its state, so other calls may come between two. */
+export interface Reader {
+  update(piece: Uint8Array): void;
+  /** μ, or the signature. */
+  finish(): OwnedBytes;
+}
+
+function reader(
+  key: PublicKey,
+  op: number,
+  context: Uint8Array,
+  finish: (workspace: Workspace) => OwnedBytes,
+): Reader {
+  const state = withKey(key, (w) => {
+    begin(w, op, context);
+    return w.hasher.slice();
+  });
+  return {
+    update: (piece) =>
+      key.engine.use((w) => {
+        w.hasher.set(state);
+        w.feed(piece);
+        state.set(w.hasher);
+      }),
+    finish: () =>
+      withKey(key, (w) => {
+        w.hasher.set(state);
+        return finish(w);
+      }),
+  };
+}
+
+/** {@link muOf}, in pieces. */
+export function muReader(key: PublicKey, context: Uint8Array): Reader {
+  return reader(key, Op.BeginMu, context, (w) => w.take(Op.Mu));
+}
+
+/** {@link sign}, in pieces. */
+export function signingReader(key: SecretKey, context: Uint8Array, rnd: Uint8Array): Reader {
+  return reader(key, Op.BeginSign, context, (w) => signHashed(w, rnd));
+}

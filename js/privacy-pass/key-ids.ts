@@ -3,13 +3,12 @@
 import type { OwnedBytes, SigningKey, VerifyingKey } from '../shared/types.js';
 import { describe } from '../signer/arguments.js';
 import { isSigningKey, isVerifyingKey, type LoadableKey } from '../signer/key-brand.js';
-import { sha256 } from './wire/sha256.js';
 
 const ids = /* @__PURE__ */ new WeakMap<VerifyingKey, OwnedBytes>();
 
 /** The `token_key_id`. The result is shared, and must not be changed. */
 export function keyId(key: VerifyingKey): OwnedBytes {
-  const id = ids.get(key) ?? sha256(key.toBytes());
+  const id = ids.get(key) ?? key.id;
   ids.set(key, id);
   return id;
 }

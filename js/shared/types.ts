@@ -1,9 +1,10 @@
 /// <reference lib="esnext.disposable" preserve="true" />
+/// <reference lib="es2018.asynciterable" preserve="true" />
 
 import type { ZkDilithiumError } from './errors.js';
 
 /** Input bytes. A string is never accepted: encode it with `TextEncoder` first. */
-export type Bytes = Uint8Array | ArrayBuffer;
+export type Bytes = Uint8Array | ArrayBufferLike;
 
 /** A `Uint8Array` that owns its whole buffer: `Uint8Array<ArrayBuffer>` from TypeScript 5.7 on. */
 export type OwnedBytes = ReturnType<typeof Uint8Array.of>;
@@ -43,6 +44,47 @@ export interface SignOptions extends VerifyOptions {
   extraEntropy?: boolean | Bytes | undefined;
 }
 
+/**
+ * A message of any length: a `Blob` or `File`, a `ReadableStream`, or an async iterable such as a Node
+ * stream. Each is described by its shape, so that a program needs neither the DOM's types nor Node's.
+ */
+export type ByteSource =
+  | { stream(): unknown }
+  | { getReader(): { read(): PromiseLike<{ done: boolean; value?: Bytes | undefined }> } }
+  | AsyncIterable<Bytes>;
+
+/** Options for a stream, beside those for signing or verifying. */
+export interface StreamOptions {
+  /** An `AbortSignal`. Aborting cancels the source, and rejects with the signal's reason. */
+  signal?:
+    | {
+        readonly aborted: boolean;
+        readonly reason?: unknown;
+        addEventListener(type: 'abort', listener: () => void): void;
+        removeEventListener(type: 'abort', listener: () => void): void;
+      }
+    | null
+    | undefined;
+  /** Is told how many bytes have been hashed so far, at least once for every 64 KiB. */
+  onProgress?: ((bytes: number) => void) | undefined;
+}
+
+/** A public key as a JSON Web Key. Bytes are in base64url. */
+export interface PublicJwk {
+  kty: 'AKP';
+  alg: 'zkDilithium-v1';
+  /** {@link VerifyingKey.id}. */
+  kid: string;
+  /** The public key. */
+  pub: string;
+}
+
+/** A secret key as a JSON Web Key. */
+export interface PrivateJwk extends PublicJwk {
+  /** The secret key. */
+  priv: string;
+}
+
 /** One entry for {@link VerifyingKey.verifyBatch}. */
 export interface BatchItem {
   signature: Bytes;
@@ -51,8 +93,16 @@ export interface BatchItem {
 
 /** A public key, checked and expanded once. It needs no clean-up. */
 export interface VerifyingKey {
+  /** The SHA-256 of the public key, which Privacy Pass calls `token_key_id`. */
+  readonly id: OwnedBytes;
   /** Whether `signature` is valid for `message`. Any bytes as `signature` give a boolean. */
   verify(signature: Bytes, message: Bytes, options?: VerifyOptions): boolean;
+  /** {@link VerifyingKey.verify}, for a message of any length, in flat memory. */
+  verifyStream(
+    signature: Bytes,
+    source: ByteSource,
+    options?: VerifyOptions & StreamOptions,
+  ): Promise<boolean>;
   /**
    * Whether `signature` is valid for the 72-byte `mu`.
    * @throws {@link ZkDilithiumError} `INVALID_MU` if `mu` holds a value outside the field.
@@ -68,6 +118,8 @@ export interface VerifyingKey {
   mu(message: Bytes): OwnedBytes;
   /** The 3104-byte public key. */
   toBytes(): OwnedBytes;
+  /** The public key, for `JSON.stringify`. */
+  toJwk(): PublicJwk;
 }
 
 /** A secret key, checked and expanded once. Printing or serialising it shows no secret. */
@@ -76,6 +128,8 @@ export interface SigningKey {
   readonly verifyingKey: VerifyingKey;
   /** The 2340-byte signature of `message`, which may have up to 64 MiB. */
   sign(message: Bytes, options?: SignOptions): OwnedBytes;
+  /** {@link SigningKey.sign}, for a message of any length, in flat memory. */
+  signStream(source: ByteSource, options?: SignOptions & StreamOptions): Promise<OwnedBytes>;
   /**
    * Signs a 72-byte `mu` without seeing the message. Whoever chooses `mu` can get a signature on
    * any message, so use such a key for one purpose only. A context is already part of `mu`.
@@ -84,6 +138,8 @@ export interface SigningKey {
   signMu(mu: Bytes, options?: Omit<SignOptions, 'context'>): OwnedBytes;
   /** The 3936-byte secret key. */
   toBytes(): OwnedBytes;
+  /** The secret key, for `JSON.stringify`. To publish a key, use `verifyingKey.toJwk()`. */
+  toJwk(): PrivateJwk;
   /** Wipes the secret. Signing or exporting afterwards throws `KEY_DESTROYED`. */
   destroy(): void;
   /** The same as {@link SigningKey.destroy}, for `using`. */
@@ -97,6 +153,11 @@ export interface VerifyingKeyClass {
    * @throws {@link ZkDilithiumError} `INVALID_KEY` if it is malformed.
    */
   fromBytes(publicKey: Bytes): VerifyingKey;
+  /**
+   * Imports the public key of a parsed JSON Web Key.
+   * @throws {@link ZkDilithiumError} `INVALID_KEY` if it is malformed or of another kind.
+   */
+  fromJwk(jwk: object): VerifyingKey;
   [Symbol.hasInstance](value: unknown): value is VerifyingKey;
 }
 
@@ -111,6 +172,11 @@ export interface SigningKeyClass {
    * @throws {@link ZkDilithiumError} `INVALID_KEY` if it is malformed or its parts do not match.
    */
   fromBytes(secretKey: Bytes): SigningKey;
+  /**
+   * Imports a parsed JSON Web Key, whose `priv` is a seed or a secret key.
+   * @throws {@link ZkDilithiumError} `INVALID_KEY` if it is malformed or `priv` does not match `pub`.
+   */
+  fromJwk(jwk: object): SigningKey;
   [Symbol.hasInstance](value: unknown): value is SigningKey;
 }
 

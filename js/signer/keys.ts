@@ -1,5 +1,6 @@
 /** The prepared keys. Each owns its expanded bytes, so the garbage collector is all it needs. */
 
+import { sha256 } from '@noble/hashes/sha2.js';
 import type { Engine } from '../engine/engine.js';
 import {
   type ExpandedSecretKey,
@@ -17,11 +18,20 @@ import { muOf, sign, signMu, verifyAll, verifyMu } from '../engine/signatures.js
 import { lengths, MU_LENGTH } from '../shared/lengths.js';
 import { randomBytes } from '../shared/random.js';
 import type * as types from '../shared/types.js';
-import type { BatchItem, Bytes, OwnedBytes } from '../shared/types.js';
+import type {
+  BatchItem,
+  ByteSource,
+  Bytes,
+  OwnedBytes,
+  PrivateJwk,
+  PublicJwk,
+} from '../shared/types.js';
 import { wipeAfter } from '../shared/wipe.js';
 import { batchOf, bytesOf, messageOf, signedOf, sizedBytesOf } from './arguments.js';
+import { publicJwk, publicKeyOfJwk, toMember, withSecretKeyOfJwk } from './jwk.js';
 import { ENGINE_KEY, isSigningKey, isVerifyingKey, type LoadableKey, SIGNS } from './key-brand.js';
 import { onlyContextOf, refuseExtra, SIGN_OPTIONS, withSignOptions } from './options.js';
+import { signStream, verifyStream } from './streams.js';
 
 /** Only this file can pass this to a constructor. */
 const INTERNAL: unique symbol = Symbol();
@@ -29,10 +39,20 @@ const INTERNAL: unique symbol = Symbol();
 /** Where the platform has no `Symbol.dispose`, compilers of `using` look for this stand-in. */
 const DISPOSE: typeof Symbol.dispose = Symbol.dispose ?? Symbol.for('Symbol.dispose');
 
+/**
+ * A key's state is private, so `structuredClone`, IndexedDB and `postMessage` would keep `{}` and lose
+ * the key. A symbol cannot be cloned, so with this as a field they throw, and V8 quotes its text.
+ */
+const NOT_CLONEABLE: unique symbol = Symbol(
+  'a zkdilithium key: store or send its toJwk() or toBytes()',
+);
+
 /** The key classes of one back end. */
 export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' | 'VerifyingKey'> {
   class VerifyingKey implements LoadableKey {
+    readonly notCloneable = NOT_CLONEABLE;
     readonly #key: PublicKey;
+    #id: Uint8Array | undefined;
 
     constructor(token: typeof INTERNAL, key: PublicKey) {
       if (token !== INTERNAL) throw new TypeError('use VerifyingKey.fromBytes(publicKey), not new');
@@ -44,14 +64,27 @@ export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' |
       return new VerifyingKey(INTERNAL, expandPublic(encodedPublicKey(engine(), bytes)));
     }
 
+    static fromJwk(jwk: object): VerifyingKey {
+      return new VerifyingKey(INTERNAL, expandPublic(publicKeyOfJwk(engine(), jwk)));
+    }
+
     static [Symbol.hasInstance](value: unknown): value is types.VerifyingKey {
       return isVerifyingKey(value);
+    }
+
+    get id(): OwnedBytes {
+      this.#id ??= sha256(this.toBytes());
+      return this.#id.slice();
     }
 
     verify(signature: Bytes, message: Bytes, ...rest: unknown[]): boolean {
       const usage = 'verify(signature, message, { context }?)';
       const context = onlyContextOf(rest, usage);
       return verifyAll(this.#key, [signedOf(signature, message, usage)], context)[0] === true;
+    }
+
+    verifyStream(signature: Bytes, source: ByteSource, ...rest: unknown[]): Promise<boolean> {
+      return verifyStream(this.#key, signature, source, rest);
     }
 
     verifyMu(signature: Bytes, mu: Bytes, ...extra: unknown[]): boolean {
@@ -77,12 +110,17 @@ export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' |
       return exportPublic(this.#key);
     }
 
+    toJwk(): PublicJwk {
+      return publicJwk(this);
+    }
+
     [ENGINE_KEY](): PublicKey {
       return this.#key;
     }
   }
 
   class SigningKey implements types.SigningKey {
+    readonly notCloneable = NOT_CLONEABLE;
     readonly #key: ExpandedSecretKey;
     readonly #public: VerifyingKey;
 
@@ -112,6 +150,10 @@ export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' |
       return new SigningKey(INTERNAL, encodedSecretKey(engine(), bytes));
     }
 
+    static fromJwk(jwk: object): SigningKey {
+      return withSecretKeyOfJwk(engine(), jwk, (key) => new SigningKey(INTERNAL, key));
+    }
+
     static [Symbol.hasInstance](value: unknown): value is types.SigningKey {
       return isSigningKey(value);
     }
@@ -127,6 +169,10 @@ export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' |
       );
     }
 
+    signStream(source: ByteSource, ...rest: unknown[]): Promise<OwnedBytes> {
+      return signStream(this.#key, source, rest);
+    }
+
     signMu(mu: Bytes, ...rest: unknown[]): OwnedBytes {
       const usage = 'signMu(mu, { extraEntropy }?)';
       return withSignOptions(rest, ['extraEntropy'], usage, (_, rnd) =>
@@ -136,6 +182,10 @@ export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' |
 
     toBytes(): OwnedBytes {
       return exportSecret(this.#key);
+    }
+
+    toJwk(): PrivateJwk {
+      return { ...this.#public.toJwk(), priv: wipeAfter(this.toBytes(), toMember) };
     }
 
     destroy(): void {

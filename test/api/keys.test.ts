@@ -2,7 +2,8 @@
 
 import { createRequire } from 'node:module';
 import { inspect } from 'node:util';
-import { describe, expect, test } from 'vitest';
+import { serialize } from 'node:v8';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { thrownBy } from '../support/errors.js';
 import { TARGETS, watched } from '../support/fresh.js';
 import { growthOf, MIB } from '../support/memory.js';
@@ -45,11 +46,14 @@ describe.each(ENTRIES)('%s', (_, api) => {
     expect(twin.sign(message)).toEqual(signature);
   });
 
-  test('printing, JSON and cloning show nothing that depends on the secret', () => {
+  test('printing and JSON show nothing that depends on the secret', () => {
+    // The id depends on the public key alone.
+    const prototype = Object.getPrototypeOf(VerifyingKey.fromBytes(publicKey));
+    const id = vi.spyOn(prototype, 'id', 'get').mockReturnValue('id');
+    onTestFinished(() => id.mockRestore());
     const thorough = { showHidden: true, getters: true, depth: 9, maxArrayLength: null };
     const shown = (key) => [
       inspect(key, thorough),
-      inspect(structuredClone(key), thorough),
       inspect({ ...key }, thorough),
       JSON.stringify(key),
       String(key),
@@ -57,6 +61,19 @@ describe.each(ENTRIES)('%s', (_, api) => {
     expect(shown(SigningKey.generate())).toEqual(shown(SigningKey.generate()));
     // The control: a key pair is plain bytes, and does show them.
     expect(shown(api.keygen())).not.toEqual(shown(api.keygen()));
+  });
+
+  test('a key object refuses to be cloned, and its JWK and bytes can be', () => {
+    const key = SigningKey.fromSeed(seed);
+    const { port1 } = new MessageChannel();
+    for (const each of [key, key.verifyingKey]) {
+      for (const clone of [structuredClone, serialize, (value) => port1.postMessage(value)]) {
+        expect(() => clone(each)).toThrow(/toJwk\(\) or toBytes\(\)/);
+        expect(() => clone({ nested: [each] })).toThrow(/could not be cloned/);
+      }
+    }
+    port1.close();
+    expect(SigningKey.fromJwk(structuredClone(key.toJwk())).sign(message)).toEqual(signature);
   });
 
   test('the entry has the members of a bound API, and no others', () => {

@@ -31,8 +31,12 @@ const RESOLUTIONS = {
 const BROWSER = { lib: ['es2022', 'dom'], types: [] };
 const SERVER = { lib: ['es2022'], types: ['node'], typeRoots: [join(ROOT, 'node_modules/@types')] };
 
-/** The repository's own compiler, and the oldest that the types support. */
-const COMPILERS = ['node_modules/typescript', 'test/matrix/node_modules/typescript-oldest'];
+/** The repository's own compiler, 5.9 with its stricter buffers, and the oldest that the types support. */
+const COMPILERS = [
+  'node_modules/typescript',
+  'test/matrix/node_modules/typescript-5.9',
+  'test/matrix/node_modules/typescript-oldest',
+];
 
 for (const compiler of COMPILERS.map((folder) => join(ROOT, folder))) {
   const { version } = JSON.parse(readFileSync(join(compiler, 'package.json'), 'utf8'));

@@ -8,7 +8,7 @@ export const MIB: number = 2 ** 20;
 setFlagsFromString('--expose-gc');
 const collect: () => void = runInNewContext('gc');
 
-function liveBytes(): number {
+export function liveBytes(): number {
   // The second collection waits for the first to release its buffers.
   collect();
   collect();

@@ -1,9 +1,9 @@
 /** The client's half of issuance over HTTP, for either token type. */
 
+import { fromBase64url } from '../../shared/base64url.js';
 import { ZkDilithiumError } from '../../shared/errors.js';
 import type { OwnedBytes } from '../../shared/types.js';
 import { fieldsOf, parseUrl, serverNameOf } from '../options.js';
-import { fromBase64url } from '../wire/base64url.js';
 import { equal } from '../wire/bytes.js';
 import { DIRECTORY_PATH, DIRECTORY_TYPE, type MediaTypes } from '../wire/issuer-http.js';
 import { cleaned, contentOf, type Expected, textOf } from './answers.js';

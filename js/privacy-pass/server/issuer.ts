@@ -1,12 +1,12 @@
 /** The issuer: it signs commitments, and serves its directory. */
 
+import { toBase64url } from '../../shared/base64url.js';
 import { ZkDilithiumError } from '../../shared/errors.js';
 import type { Bytes, OwnedBytes, SigningKey } from '../../shared/types.js';
 import { bytesOf } from '../../signer/arguments.js';
 import { signingKeyOf, truncatedKeyId } from '../key-ids.js';
 import { isInField } from '../opening.js';
 import { checkFunction, fieldsOf, listOf, serverNameOf, tokenTypeOf } from '../options.js';
-import { toBase64url } from '../wire/base64url.js';
 import {
   BATCH,
   batchRequestLength,

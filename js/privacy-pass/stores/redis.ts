@@ -1,9 +1,9 @@
 /** Spent tokens in Redis. */
 
+import { toBase64url } from '../../shared/base64url.js';
 import { randomBytes } from '../../shared/random.js';
 import { describe } from '../../signer/arguments.js';
 import { fieldsOf, stringOf } from '../options.js';
-import { toBase64url } from '../wire/base64url.js';
 import type { SpentTokenStore } from './spent.js';
 
 /** A client of ioredis, which has `call`, or of node-redis, which has `sendCommand`. */

@@ -1,18 +1,19 @@
 /** The `TokenChallenge` structure of RFC 9577, 2.1.1. */
 
+import { latin1 } from '../../shared/base64url.js';
 import { ZkDilithiumError } from '../../shared/errors.js';
 import type { Bytes, OwnedBytes } from '../../shared/types.js';
 import { bytesOf } from '../../signer/arguments.js';
 import { fieldsOf, integerOf, isServerName, listOf, serverNameOf } from '../options.js';
-import { ascii, be16, concat, latin1, readBe16 } from './bytes.js';
+import { ascii, be16, concat, readBe16 } from './bytes.js';
 
 /** What an origin asks a token for. */
-export interface TokenChallenge {
+export interface TokenChallenge<B extends Bytes = Uint8Array> {
   tokenType: number;
   /** The issuer's host, with an optional port. */
   issuerName: string;
   /** 0 or 32 bytes. */
-  redemptionContext: Uint8Array;
+  redemptionContext: B;
   /** The origins that take the token. Empty means any. */
   originInfo: string[];
 }
@@ -25,7 +26,7 @@ function withLength(text: string, name: string): OwnedBytes {
 }
 
 /** The bytes of a challenge. */
-export function encodeTokenChallenge(challenge: TokenChallenge): OwnedBytes {
+export function encodeTokenChallenge(challenge: TokenChallenge<Bytes>): OwnedBytes {
   const { tokenType, issuerName, redemptionContext, originInfo } = fieldsOf(
     challenge,
     'challenge',
@@ -55,7 +56,7 @@ function malformed(cause: string): ZkDilithiumError {
  * The fields of a challenge.
  * @throws `ZkDilithiumError` `INVALID_CHALLENGE` unless the bytes are exactly one challenge.
  */
-export function decodeTokenChallenge(challenge: Bytes): TokenChallenge {
+export function decodeTokenChallenge(challenge: Bytes): TokenChallenge<OwnedBytes> {
   let rest = bytesOf(challenge, 'challenge');
   const take = (length: number): OwnedBytes => {
     if (length > rest.length) throw malformed('it ends too soon');

@@ -1,11 +1,11 @@
 /** The two header fields of RFC 9577. */
 
+import { fromBase64url, toBase64url } from '../../shared/base64url.js';
 import { ZkDilithiumError } from '../../shared/errors.js';
 import type { Bytes, OwnedBytes } from '../../shared/types.js';
 import { bytesOf, sizedBytesOf } from '../../signer/arguments.js';
 import { fieldsOf, integerOf, listOf, stringOf, tokenTypeOf } from '../options.js';
 import { type AuthParameters, privateTokenEntries } from './auth-syntax.js';
-import { fromBase64url, toBase64url } from './base64url.js';
 import { readBe16 } from './bytes.js';
 import { TOKEN_LENGTH } from './token.js';
 
@@ -14,11 +14,11 @@ export const MAX_AUTHORIZATION = 16_384;
 export const MAX_WWW_AUTHENTICATE = 65_536;
 
 /** One `PrivateToken` challenge in a `WWW-Authenticate` field. */
-export interface ChallengeParameters {
+export interface ChallengeParameters<B extends Bytes = Uint8Array> {
   /** An encoded challenge, of any token type. */
-  challenge: Uint8Array;
+  challenge: B;
   /** The issuer's public key. */
-  tokenKey?: Uint8Array | undefined;
+  tokenKey?: B | undefined;
   /** For how many seconds the origin accepts the challenge. */
   maxAge?: number | undefined;
 }
@@ -36,7 +36,7 @@ function encodeEntry(entry: unknown, name: string): string {
 }
 
 /** The `WWW-Authenticate` value that offers these challenges. */
-export function encodeWwwAuthenticate(challenges: readonly ChallengeParameters[]): string {
+export function encodeWwwAuthenticate(challenges: readonly ChallengeParameters<Bytes>[]): string {
   return listOf(challenges, 'challenges', 1, encodeEntry).join(', ');
 }
 
@@ -56,7 +56,7 @@ export function bytesIn(entry: AuthParameters | undefined, name: string): OwnedB
 }
 
 /** A challenge, with all the parameters of its entry. */
-export interface Offer extends ChallengeParameters {
+export interface Offer extends ChallengeParameters<OwnedBytes> {
   entry: AuthParameters;
 }
 
@@ -77,7 +77,7 @@ export function offersIn(field: string): Offer[] {
  * other schemes and malformed entries, and does not look inside a challenge.
  * @throws `ZkDilithiumError` `INVALID_HEADER` if it is longer.
  */
-export function decodeWwwAuthenticate(header: string): ChallengeParameters[] {
+export function decodeWwwAuthenticate(header: string): ChallengeParameters<OwnedBytes>[] {
   return offersIn(fieldOf(header, MAX_WWW_AUTHENTICATE)).map(({ entry: _, ...known }) => known);
 }
 

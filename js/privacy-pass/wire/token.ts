@@ -18,20 +18,20 @@ export const MU_AT = 3;
 export const REQUEST_LENGTH = 75;
 
 /** What a client shows to an origin. */
-export interface Token {
+export interface Token<B extends Bytes = Uint8Array> {
   tokenType: number;
   /** 32 bytes. */
-  nonce: Uint8Array;
+  nonce: B;
   /** The SHA-256 of the challenge. */
-  challengeDigest: Uint8Array;
+  challengeDigest: B;
   /** The SHA-256 of the issuer's public key. */
-  tokenKeyId: Uint8Array;
+  tokenKeyId: B;
   /** 2376 bytes: the commitment's randomness `r` in 36, then the signature. */
-  authenticator: Uint8Array;
+  authenticator: B;
 }
 
 /** The 2474 bytes of a token. */
-export function encodeToken(token: Token): OwnedBytes {
+export function encodeToken(token: Token<Bytes>): OwnedBytes {
   const { tokenType, nonce, challengeDigest, tokenKeyId, authenticator } = fieldsOf(
     token,
     'token',
@@ -47,7 +47,7 @@ export function encodeToken(token: Token): OwnedBytes {
 }
 
 /** The fields of a token of exactly 2474 bytes. It verifies nothing. */
-export function decodeToken(token: Bytes): Token {
+export function decodeToken(token: Bytes): Token<OwnedBytes> {
   const bytes = sizedBytesOf(token, 'token', TOKEN_LENGTH);
   return {
     tokenType: readBe16(bytes),

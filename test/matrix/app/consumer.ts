@@ -4,11 +4,12 @@ import {
   keygen,
   SigningKey,
   sign,
-  type VerifyingKey,
+  VerifyingKey,
   verify,
   ZkDilithiumError,
 } from 'zkdilithium';
 import * as native from 'zkdilithium/native';
+import * as pass from 'zkdilithium/privacy-pass';
 import { createTokenRequest, Issuer, Origin } from 'zkdilithium/privacy-pass';
 import { commit, poseidon } from 'zkdilithium/zk';
 
@@ -27,6 +28,38 @@ const key: SigningKey = native.SigningKey.generate();
 const verifier: VerifyingKey = SigningKey.generate().verifyingKey;
 export const mu: Uint8Array = commit(verifier, poseidon([]), []);
 
+// Every kind of output fits a Blob.
+const token = pass.decodeToken(signature);
+const offers = pass.decodeWwwAuthenticate('');
+export const blob: Blob = new Blob([
+  ...[token.nonce, token.challengeDigest, token.tokenKeyId, token.authenticator],
+  ...offers.flatMap(({ challenge, tokenKey }) => (tokenKey ? [challenge, tokenKey] : [])),
+  pass.decodeTokenChallenge(signature).redemptionContext,
+  ...[key.sign(message), key.toBytes(), verifier.id, verifier.mu(message), poseidon([])],
+]);
+
+// Every kind of input that works is accepted.
+for (const bytes of [signature, signature.buffer, new ArrayBuffer(1), new SharedArrayBuffer(1)]) {
+  key.sign(bytes, { context: bytes, extraEntropy: bytes });
+  verifier.verifyBatch([{ signature: bytes, message: bytes }], { context: bytes });
+  pass.encodeToken({ ...token, nonce: bytes });
+  pass.encodeWwwAuthenticate([{ challenge: bytes, tokenKey: bytes }]);
+  pass.encodeTokenChallenge({ ...pass.decodeTokenChallenge(bytes), redemptionContext: bytes });
+}
+export const mine: pass.Token = { ...token, nonce: signature };
+export const mus: Uint8Array[] = [message].map(verifier.mu.bind(verifier));
+
+async function* chunks() {
+  yield message;
+}
+for (const source of [blob, blob.stream(), new ReadableStream<Uint8Array>(), chunks()]) {
+  const options = { signal: AbortSignal.timeout(1), onProgress: (bytes: number) => bytes };
+  key.signStream(source, { ...options, extraEntropy: true }).then((bytes) => new Blob([bytes]));
+  verifier.verifyStream(signature, source, { ...options, context: message });
+}
+export const pub: string = VerifyingKey.fromJwk(SigningKey.fromJwk(key.toJwk()).toJwk()).toJwk()
+  .pub;
+
 export async function redeem(): Promise<boolean> {
   const issuer = new Issuer({ name: 'issuer', keys: [key] });
   const origin = new Origin({ name: 'origin', issuerName: 'issuer', keys: [verifier] });
@@ -37,6 +70,10 @@ export async function redeem(): Promise<boolean> {
 // Each of these is an error only if the entry's types were found.
 // @ts-expect-error
 sign('text', secretKey);
+// @ts-expect-error
+key.signStream('text');
+// @ts-expect-error
+key.signMu(mu, { context: message });
 // @ts-expect-error
 native.sign('text', secretKey);
 // @ts-expect-error

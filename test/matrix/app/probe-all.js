@@ -7,6 +7,22 @@ function probeZk({ SigningKey }, { witness }) {
   return { mu: hex(mu), cTilde: witness(key.verifyingKey, key.sign(MESSAGE), mu).cTilde.length };
 }
 
+/** A key that has been through JSON signs a Blob, which is then verified as a stream. */
+async function probeFiles({ SigningKey, VerifyingKey }) {
+  const key = SigningKey.fromJwk(JSON.parse(JSON.stringify(SigningKey.fromSeed(SEED).toJwk())));
+  const verifier = VerifyingKey.fromJwk(key.verifyingKey.toJwk());
+  const signature = await key.signStream(new Blob([MESSAGE]));
+  const valid = await verifier.verifyStream(signature, new Response(MESSAGE).body);
+  const clones = [key.toJwk(), key, verifier].map((value) => {
+    try {
+      return Boolean(structuredClone(value));
+    } catch {
+      return false;
+    }
+  });
+  return { signature: hex(signature), valid, clones };
+}
+
 function newParties({ SigningKey }, { Issuer, Origin }) {
   const key = SigningKey.generate();
   const issuerName = 'issuer.example';
@@ -46,7 +62,7 @@ async function probeFetch({ issuerName, issuer, origin }, { fetchWithToken }) {
   return [await post({}), await post({ 'content-type': 'text/Example' })];
 }
 
-/** Runs the portable entries, but for the calls that need the Fetch API. */
+/** Runs the portable entries, but for the calls that need the Fetch API or streams. */
 export async function probeWithoutHttp({ main, zk, privacyPass }) {
   return {
     ...probeSignatures(main),
@@ -59,5 +75,5 @@ export async function probeWithoutHttp({ main, zk, privacyPass }) {
 export async function probeAll(entries) {
   const { main, privacyPass } = entries;
   const posted = await probeFetch(newParties(main, privacyPass), privacyPass);
-  return { ...(await probeWithoutHttp(entries)), posted };
+  return { ...(await probeWithoutHttp(entries)), posted, files: await probeFiles(main) };
 }

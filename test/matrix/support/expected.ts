@@ -36,6 +36,7 @@ export function expectWithoutHttp(report, options?) {
 export function expectAll(report, options?) {
   expectWithoutHttp(report, options);
   expect(report).toMatchObject({
+    files: { signature: toHex(gold.signature), valid: true, clones: [true, false, false] },
     posted: [
       [null, 'test'],
       ['text/Example', 'test'],

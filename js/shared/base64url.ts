@@ -1,7 +1,6 @@
 /** The base64url encoding of RFC 4648. */
 
-import type { OwnedBytes } from '../../shared/types.js';
-import { latin1 } from './bytes.js';
+import type { OwnedBytes } from './types.js';
 
 const DIGITS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_';
 
@@ -9,6 +8,16 @@ const DIGITS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_
 const VALUES = /* @__PURE__ */ Int8Array.from({ length: 128 }, (_, code) =>
   DIGITS.indexOf(String.fromCharCode(code)),
 );
+
+/** One character for each byte. */
+export function latin1(bytes: Uint8Array): string {
+  let text = '';
+  // A call takes only so many arguments.
+  for (let at = 0; at < bytes.length; at += 8192) {
+    text += Reflect.apply(String.fromCharCode, undefined, bytes.subarray(at, at + 8192));
+  }
+  return text;
+}
 
 /** With padding, which Privacy Pass requires of a sender. */
 export function toBase64url(bytes: Uint8Array): string {
