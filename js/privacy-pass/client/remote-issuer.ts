@@ -28,7 +28,7 @@ export interface RemoteIssuer {
   name: string;
   directory: URL;
   headers: Headers;
-  credentials: RequestCredentials;
+  credentials: NonNullable<TrustedIssuer['credentials']>;
 }
 
 /** How one call reaches an issuer. */
