@@ -37,7 +37,8 @@ function options(folder: string, format: 'esm' | 'cjs'): BuildOptions {
 }
 
 rmSync('dist', { recursive: true, force: true });
-await build(options('esm', 'esm'));
+const esmInputs = Object.fromEntries(ENTRIES.map(({ name }) => [name, `js/${name}.ts`]));
+await build({ ...options('esm', 'esm'), input: { ...esmInputs, cli: 'js/cli/main.ts' } });
 await build(options('cjs', 'cjs'));
 for (const condition of EDGE_CONDITIONS) {
   const input = sourcesOf(ENTRIES.filter(({ portable }) => portable));

@@ -13,6 +13,7 @@ const clippy = (...args: string[]): Command =>
 const node = (...args: string[]): Command => ({ program: process.execPath, args });
 
 const FUZZ = '--manifest-path=crate/fuzz/Cargo.toml';
+const ARM = `--target=${ARM_TARGET}`;
 const WASM = `--target=${WASM_TARGET}`;
 const SIMD128 = `--config=target.${WASM_TARGET}.rustflags=["-Ctarget-feature=+simd128"]`;
 
@@ -24,7 +25,9 @@ await runJobs([
     clippy(FUZZ, '--target-dir=target'),
     { ...cargo('doc', '--locked', '--no-deps', ...TESTED), env: { RUSTDOCFLAGS: '-Dwarnings' } },
     // Each target has code of its own.
-    clippy(...TESTED, '--no-default-features', `--target=${ARM_TARGET}`),
+    clippy('--package=zkdilithium', '--no-default-features', ARM),
+    // Without this feature, BLAKE3 would need a C compiler for Arm.
+    clippy('--package=zkdilithium-proof', '--features=blake3/pure', ARM),
     ...Object.values(WASM_MODULES).flatMap(({ crate }) => [
       clippy(`--package=${crate.name}`, WASM),
       clippy(`--package=${crate.name}`, WASM, SIMD128),

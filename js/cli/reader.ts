@@ -31,6 +31,9 @@ const INVISIBLE = /[\s\u00ad\u200b\u2060]/g;
 /** A pair of quotes, straight or as a word processor curls them, and what they hold. */
 const QUOTED = /["'`‘’“”]([^"'`‘’“”]*)["'`‘’“”]/g;
 
+/** The lines around a block of code in Markdown, as in a message that a key was copied from. */
+const FENCE = /^[ \t]*```\w{0,10}[ \t]*$/gm;
+
 /** The byte order marks of UTF-16, which Windows PowerShell saves. All other text is UTF-8. */
 const MARKED: Record<string, string> = { '255,254': 'utf-16le', '254,255': 'utf-16be' };
 
@@ -105,7 +108,7 @@ function fromBase64(wanted: Wanted, text: string): Decoded {
 }
 
 function fromText(wanted: Wanted, saved: string): Decoded {
-  const text = blank(saved, INVISIBLE).replace(QUOTED, ' $1 ');
+  const text = blank(blank(saved, FENCE), INVISIBLE).replace(QUOTED, ' $1 ');
   const letters = visible(text);
   if (letters === '') refuse(wanted, 'is empty');
   if (letters.startsWith('-----BEGIN')) refuse(wanted, 'is PEM, in which this scheme has no form');
@@ -148,8 +151,10 @@ export function readBytes(saved: Saved, ...wanted: Wanted): Decoded {
 /** Reads a JSON object, for `fromJwk` to check. If the input is in another form, `undefined`. */
 export function readJwk(saved: Saved, kind: Kind): object | undefined {
   // No member that a key needs has white space, so lines may be wrapped anywhere.
-  const text = visible(textOf([kind], saved) ?? '').replace(/[“”]/g, '"');
-  if (!/^["'`‘]?\{/.test(text)) return undefined;
+  const text = visible(blank(textOf([kind], saved) ?? '', FENCE)).replace(/[“”]/g, '"');
+  const start = text.indexOf('{');
+  if (start < 0 || (start > 1 && !text.includes('"kty"'))) return undefined;
+  if (!/^["'`‘]?\{/.test(text)) refuse([kind], 'has other text before the “{” of a JWK');
   const bare = text.replace(/^["'`‘](.*)["'`’]$/, '$1');
   try {
     // Inside a JSON string or a shell's double quotes, its own quotes are escaped.
@@ -158,7 +163,7 @@ export function readJwk(saved: Saved, kind: Kind): object | undefined {
     // The parser's message would quote the text, which may be secret.
     return refuse(
       [kind],
-      'starts as a JWK, but is not valid JSON: it may be cut short, or a shell may have removed its quotes',
+      'starts as a JWK, but is not valid JSON: look for a missing end, a stray comma, or quotes that a shell removed',
     );
   }
 }

@@ -37,7 +37,7 @@ function wasmUnavailable(cause: unknown): ZkDilithiumError {
   const problem =
     typeof WebAssembly === 'undefined'
       ? 'it is missing here. Turn off the mode that removes it, such as Lockdown Mode or --jitless'
-      : `it cannot run here (${cause}). Under a Content-Security-Policy, add 'wasm-unsafe-eval' to script-src`;
+      : `it cannot run here (${cause}). Under a Content-Security-Policy, add 'wasm-unsafe-eval' to script-src. For an edge runtime, bundle with the condition 'workerd' or 'edge-light'`;
   return new ZkDilithiumError('WASM_UNAVAILABLE', `zkdilithium needs WebAssembly, and ${problem}`, {
     cause,
   });

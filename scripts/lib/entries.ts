@@ -60,7 +60,7 @@ export const STUBS: Map<string, object> = new Map(
 
 /** The fields of `package.json` that follow from the table. */
 export const MANIFEST_FIELDS = {
-  files: ['dist', 'docs', 'native/*.node', 'native/*.txt', ...STUBS.keys()],
+  files: ['dist', 'docs', 'js/cli/bin.mjs', 'native/*.node', 'native/*.txt', ...STUBS.keys()],
   exports: {
     ...Object.fromEntries(ENTRIES.map((entry) => [entry.subpath, conditionsOf(entry)])),
     './package.json': './package.json',

@@ -70,6 +70,7 @@ test.each([
   ['hex', `“${hex}”`],
   ['base64', `'${base64}'`],
   ['base64', base64.replace(/.{11}/g, '"$&"\n')],
+  ['base64', `\`\`\`\n${base64}\n\`\`\``],
   ['base64', base64],
   ['base64', base64.replace('=', '')],
   ['base64url', base64url],
@@ -156,6 +157,7 @@ describe('a JWK', () => {
     ['with a mark and CRLF', file(`\ufeff${pretty.replaceAll('\n', '\r\n')}\r\n`)],
     ['in UTF-16', file(`\ufeff${json}\r\n`, 'utf16le')],
     ['wrapped', json.replace(/.{64}/g, '$&\n')],
+    ['in a Markdown block', `\`\`\`json\r\n${pretty}\r\n\`\`\`\r\n`],
     ['in single quotes', `'${json}'\n`],
     ['in double quotes', `"${json}"`],
     ['as a JSON string', JSON.stringify(`${pretty}\n`)],
@@ -170,6 +172,10 @@ describe('a JWK', () => {
       );
     },
   );
+
+  test('is refused after a comment', () => {
+    expect(() => readJwk(`// mine\n${json}`, 'secretKey')).toThrow('has other text before the “{”');
+  });
 
   test('is not seen in another form, even in raw bytes that start with a brace', () => {
     for (const saved of [hex, `"${base64}"`, Uint8Array.from([0x7b, ...noise(31)])]) {

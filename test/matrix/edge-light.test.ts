@@ -39,3 +39,10 @@ test('with the edge-light condition, everything works', async () => {
   expectAll(report);
   expect(report.backend).toBe('simd128');
 });
+
+test('without it, the error names the condition', async () => {
+  expect(await runInSandbox(['worker', 'browser'])).toEqual({
+    code: 'WASM_UNAVAILABLE',
+    message: expect.stringContaining("'edge-light'"),
+  });
+});

@@ -38,6 +38,9 @@ describe('from git', () => {
     const project = folder('git');
     installInto(project, url, env);
     expectSigning(project, 'zkdilithium');
+    // With no addon, the command takes the wasm.
+    node(project, 'node_modules/.bin/zkdilithium', 'keygen', 'a');
+    expect(existsSync(join(project, 'a.pub'))).toBe(true);
 
     const report = '(e) => console.log(e.name, e.code, e.message)';
     for (const load of ['import', '(async (name) => require(name))']) {
@@ -67,13 +70,14 @@ describe('from git', () => {
       expect(() => pnpmAdd(folder('refused'), url)).toThrow(code);
     });
 
-    test('npm installs no build, and the README leads to the tarball', () => {
+    test('npm installs no build, and the README and the command lead to the tarball', () => {
       const project = folder('unbuilt');
       installInto(project, url, scriptless);
       expect(() => expectSigning(project, 'zkdilithium')).toThrow(
         /Cannot find module .*zkdilithium.dist/,
       );
       expect(README).toMatch(/Cannot find module .*zkdilithium.dist/);
+      expect(() => node(project, 'node_modules/.bin/zkdilithium')).toThrow(PACK);
     });
 
     test('the tarball, made as they say, works with both', () => {

@@ -1,11 +1,12 @@
 /** Installing the tarball on a machine that has Node, and no Rust. */
 
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { build } from 'rolldown';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { exec, installInto, packTarball, ROOT } from '../support/install.js';
+import { gold } from '../support/vectors.js';
 import { env, expectSigning, folder, node, PRINTED, top } from '../support/without-rust.js';
 
 test('the PATH of these tests has no Rust', () => {
@@ -58,6 +59,14 @@ describe('from npm pack', () => {
       );
     expect(targets).toContain(join('docs', 'api.md'));
     expect(targets.filter((target) => !existsSync(join(root, target)))).toEqual([]);
+  });
+
+  test('its command runs', () => {
+    writeFileSync(join(project, 'seed'), gold.seed);
+    writeFileSync(join(project, 'message'), gold.message);
+    const args = ['sign', '--key=seed', '--signature=-', 'message'];
+    const signature = exec(join(project, 'node_modules/.bin/zkdilithium'), args, project, env);
+    expect(signature).toBe(Buffer.from(gold.signature).toString('base64'));
   });
 
   test('it brings no other package', () => {
