@@ -9,6 +9,7 @@ import { parseArgs } from 'node:util';
 import loadWabt from 'wabt';
 import { type Command, runJobs } from './lib/jobs.js';
 import { notices } from './lib/notices.js';
+import { proverGlue } from './lib/prover-glue.js';
 import { fail } from './lib/shell.js';
 import { needWasmPack, WASM_TARGET } from './lib/toolchain.js';
 import { cargoEnv, type WasmBuild } from './lib/wasm-builds.js';
@@ -70,6 +71,7 @@ const COMPANIONS: Record<
     const probe = (await loadWabt()).parseWat('probe', FUSED_PROBE, { relaxed_simd: true });
     return { 'abi.ts': abi(packed('core.d.ts')), 'probes/fused.wasm': probe.toBinary({}).buffer };
   },
+  prover: async (packed) => proverGlue(packed('core.js'), packed('core.d.ts')),
 };
 
 const packFolder = ({ crate }: WasmModule, build: WasmBuild): string =>

@@ -9,13 +9,26 @@ import { addonFingerprint } from './lib/fingerprint.js';
 import { inlineWasm } from './lib/inline-wasm.js';
 import { prepare } from './lib/shell.js';
 import { WASM_MODULES } from './lib/wasm-modules.js';
+import { proverWorkerScript } from './lib/worker-script.js';
 
 const sourcesOf = (entries: Entry[]): string[] => entries.map(({ name }) => `js/${name}.ts`);
 
 /** What the wasm and the native entry share. It makes one chunk, since Node pays for each file. */
 const SHARED = /[\\/]js[\\/](signer[\\/](api|common)|engine[\\/]platform)\.ts$/;
 
-const NOBLE_NOTICE = `/*! Includes @noble/hashes.\n${readFileSync('node_modules/@noble/hashes/LICENSE')}*/`;
+/** The licence of each library that a chunk includes. */
+function noticesOf(moduleIds: readonly string[]): string {
+  return ['@noble/hashes', 'fflate']
+    .filter((name) => moduleIds.some((id) => id.replaceAll('\\', '/').includes(`/${name}/`)))
+    .map((name) => `/*! Includes ${name}.\n${readFileSync(`node_modules/${name}/LICENSE`)}*/`)
+    .join('\n');
+}
+
+/** The globals that the source declares, and what takes their place. */
+const define = {
+  ADDON_FINGERPRINT: JSON.stringify(addonFingerprint()),
+  PROVER_WORKER_SCRIPT: JSON.stringify(await proverWorkerScript()),
+};
 
 function options(folder: string, format: 'esm' | 'cjs'): BuildOptions {
   return {
@@ -23,15 +36,14 @@ function options(folder: string, format: 'esm' | 'cjs'): BuildOptions {
     platform: format === 'cjs' ? 'node' : 'neutral',
     external: /^node:/,
     plugins: [inlineWasm],
-    transform: { target: 'es2022', define: { ADDON_FINGERPRINT: `'${addonFingerprint()}'` } },
+    transform: { target: 'es2022', define },
     output: {
       dir: `dist/${folder}`,
       format,
       chunkFileNames: 'chunk-[name].js',
       codeSplitting: { groups: [{ name: 'api', test: SHARED }] },
       comments: { jsdoc: false },
-      banner: ({ moduleIds }) =>
-        moduleIds.some((id) => id.includes('@noble')) ? NOBLE_NOTICE : '',
+      banner: ({ moduleIds }) => noticesOf(moduleIds),
     },
   };
 }

@@ -20,7 +20,7 @@ interface LeftOut {
 /** Base64, a patch, or a compiled module for edge runtimes, which may not compile bytes. */
 export type Source = string | Patch | WebAssembly.Module | LeftOut;
 
-function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
+export function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
   const builtIn = (Uint8Array as { fromBase64?: typeof fromBase64 }).fromBase64;
   if (builtIn) return builtIn(base64);
   // The loop below would take a fifth of the time to the first signature in Node 20.

@@ -33,7 +33,7 @@ function fusesMultiplyAdd(): boolean {
   return (isFused as () => number)() === 1;
 }
 
-function wasmUnavailable(cause: unknown): ZkDilithiumError {
+export function wasmUnavailable(cause: unknown): ZkDilithiumError {
   const problem =
     typeof WebAssembly === 'undefined'
       ? 'it is missing here. Turn off the mode that removes it, such as Lockdown Mode or --jitless'

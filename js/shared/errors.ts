@@ -14,7 +14,17 @@ export type ErrorCode =
   | 'INVALID_HEADER'
   /** A Privacy Pass issuer cannot be reached, refuses, or gives an unusable answer. */
   | 'ISSUANCE_FAILED'
-  /** The key's `destroy()` has been called. */
+  /** The encoding of a credential issuer's key and schema is malformed. */
+  | 'INVALID_ISSUER_INFO'
+  /** A request for a credential is malformed, or is for another issuer. */
+  | 'INVALID_CREDENTIAL_REQUEST'
+  /** A credential, or an issuer's response, is malformed or has a bad signature. */
+  | 'INVALID_CREDENTIAL'
+  /** A credential's attribute is outside a policy's bound. */
+  | 'POLICY_NOT_MET'
+  /** The prover's Worker did not start, failed, or has been closed. */
+  | 'WORKER_UNAVAILABLE'
+  /** The `destroy()` of this key, issuer or credential has been called. */
   | 'KEY_DESTROYED'
   /** WebAssembly is missing or forbidden. */
   | 'WASM_UNAVAILABLE'
@@ -34,6 +44,8 @@ export class ZkDilithiumError extends Error {
   override readonly name = 'ZkDilithiumError';
   /** What went wrong, for programs. The message is for people, and may change. */
   readonly code: ErrorCode;
+  /** With `POLICY_NOT_MET`, the name of the attribute. */
+  declare readonly attribute?: string;
 
   constructor(code: ErrorCode, message: string, options?: { cause?: unknown }) {
     super(message, options);

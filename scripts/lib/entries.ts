@@ -8,6 +8,8 @@ const TABLE: Record<string, 'anywhere' | 'node'> = {
   '.': 'anywhere',
   './native': 'node',
   './zk': 'anywhere',
+  './credentials': 'anywhere',
+  './credentials/worker': 'anywhere',
   './privacy-pass': 'anywhere',
   './privacy-pass/node': 'node',
 };

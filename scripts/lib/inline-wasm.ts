@@ -3,15 +3,20 @@
  *
  * The builds are much alike, but gzip cannot see that through base64 or across so many bytes. So
  * only one is carried whole, and the others as patches to it.
+ *
+ * The prover's builds are fetched one at a time, and are deflated before they become base64. Gzip
+ * then only has to undo the base64, and the download is a quarter smaller.
  */
 
 import { readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { deflateRawSync } from 'node:zlib';
 import type { Plugin } from 'rolldown';
 
 const BASE = 'simd128.wasm';
 /** The signer's other builds. Any other file is carried whole. */
 const PATCHED = ['relaxed-simd', 'scalar'].map((build) => resolve(`js/wasm/${build}.wasm`));
+const DEFLATED = resolve('js/wasm/prover');
 /** A shorter match costs more as a step than as bytes for gzip. */
 const LEAST_MATCH = 16;
 
@@ -54,7 +59,8 @@ export const inlineWasm: Plugin = {
     if (!id.endsWith('.wasm')) return null;
     const bytes = readFileSync(id);
     if (!PATCHED.includes(resolve(id))) {
-      return { code: `export default '${bytes.toString('base64')}';`, moduleType: 'js' };
+      const carried = dirname(resolve(id)) === DEFLATED ? deflateRawSync(bytes, { level: 9 }) : bytes;
+      return { code: `export default '${carried.toString('base64')}';`, moduleType: 'js' };
     }
     const { fresh, steps } = difference(readFileSync(join(dirname(id), BASE)), bytes);
     // One string, because the bundler would print an array of numbers one to a line.

@@ -28,6 +28,14 @@ export const WASM_MODULES = {
     stackKiB: 256,
     namesSources: false,
   },
+  prover: {
+    crate: { folder: 'crate/prover', name: 'zkdilithium-prover' },
+    folder: 'js/wasm/prover',
+    builds: ['scalar', 'simd128'],
+    // It must exceed `STACK_BYTES` of `crate/proof`, which each proof wipes.
+    stackKiB: 512,
+    namesSources: true,
+  },
 } as const satisfies Record<string, WasmModule>;
 
 export type WasmModuleName = keyof typeof WASM_MODULES;

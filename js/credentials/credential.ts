@@ -1,0 +1,145 @@
+/** The holder's side: requesting a credential, checking it and keeping it. */
+
+import { encodedPublicKey, expandPublic } from '../engine/keys.js';
+import type { Platform } from '../engine/platform.js';
+import { verifyMu } from '../engine/signatures.js';
+import { concat } from '../shared/bytes.js';
+import { ZkDilithiumError } from '../shared/errors.js';
+import { lengths } from '../shared/lengths.js';
+import { randomBytes } from '../shared/random.js';
+import type { Bytes, OwnedBytes } from '../shared/types.js';
+import { wipeAfter } from '../shared/wipe.js';
+import { bytesOf, sizedBytesOf } from '../signer/arguments.js';
+import { packElements } from '../signer/elements.js';
+import { knownFieldsOf } from './arguments.js';
+import { disposeSymbol, INTERNAL, isOfKind, KIND, NOT_CLONEABLE } from './brand.js';
+import { credentialMu, holderOf } from './commitment.js';
+import { decodeInfo, encodeInfo, type Info, IssuerInfo, idOf, readInfo } from './info.js';
+import { SECRET_LENGTH, VERSION } from './limits.js';
+import { presentWith } from './presentation.js';
+import type { Prover } from './prover/prover.js';
+import { Reader } from './reader.js';
+import type * as types from './types.js';
+import { attributesOf, decodeValues, encodeValues } from './values.js';
+
+interface HolderApi {
+  Credential: types.CredentialClass;
+  requestCredential: types.RequestCredential;
+}
+
+export function holderApi(platform: Platform, prover: Prover): HolderApi {
+  const DISPOSE: typeof Symbol.dispose = disposeSymbol();
+
+  class Credential implements types.Credential {
+    readonly notCloneable = NOT_CLONEABLE;
+    readonly #info: types.IssuerInfo;
+    readonly #attributes: types.Attributes;
+    readonly #bytes: Uint8Array;
+    #isAlive = true;
+
+    /** Reads values and a signature to the end of `reader`, and checks them. */
+    constructor(token: typeof INTERNAL, secret: Uint8Array, info: Info, reader: Reader) {
+      if (token !== INTERNAL) {
+        throw new TypeError('use requestCredential or Credential.fromBytes, not new');
+      }
+      const values = decodeValues(reader, info.attributes);
+      this.#bytes = wipeAfter(reader.take(lengths.signature), (signature) => {
+        reader.end();
+        const key = expandPublic(encodedPublicKey(platform.best(), info.publicKey));
+        const mu = credentialMu(key, holderOf(key.engine, secret), values);
+        if (!verifyMu(key, signature, mu)) {
+          reader.fail(
+            "has a signature that is not this issuer's, for this holder and these values",
+          );
+        }
+        return concat([VERSION], secret, encodeInfo(info), encodeValues(values), signature);
+      });
+      this.#info = new IssuerInfo(INTERNAL, info);
+      this.#attributes = attributesOf(values);
+    }
+
+    static fromBytes(bytes: Bytes): Credential {
+      const reader = new Reader(bytesOf(bytes, 'bytes'), 'the credential', 'INVALID_CREDENTIAL');
+      reader.version();
+      return wipeAfter(
+        reader.take(SECRET_LENGTH),
+        (secret) => new Credential(INTERNAL, secret, decodeInfo(reader), reader),
+      );
+    }
+
+    static [Symbol.hasInstance](value: unknown): value is types.Credential {
+      return isOfKind(value, 'Credential');
+    }
+
+    get info(): types.IssuerInfo {
+      return this.#info;
+    }
+
+    get attributes(): types.Attributes {
+      return this.#attributes;
+    }
+
+    present(policy: types.Policy, options?: types.PresentOptions): Promise<OwnedBytes> {
+      return presentWith(prover, this, policy, options);
+    }
+
+    async renew(info: types.IssuerInfo = this.#info): Promise<types.PendingCredential> {
+      return pend(readInfo(info, 'renew(info?)'), secretOf(this));
+    }
+
+    toBytes(): OwnedBytes {
+      if (this.#isAlive) return this.#bytes.slice();
+      throw new ZkDilithiumError('KEY_DESTROYED', 'this Credential has been destroyed');
+    }
+
+    destroy(): void {
+      // In this order, a `destroy` that is cut short cannot leave wiped bytes in use.
+      this.#isAlive = false;
+      this.#bytes.fill(0);
+    }
+
+    [DISPOSE](): void {
+      this.destroy();
+    }
+
+    get [KIND](): string {
+      return 'Credential';
+    }
+  }
+
+  /** A request with `secret`, which it takes over. */
+  function pend(info: Info, secret: Uint8Array): types.PendingCredential {
+    const holder = packElements(holderOf(platform.best(), secret));
+    // Once there is a credential, it keeps the only copy of the secret, which `destroy` can wipe.
+    let first: Credential | undefined;
+
+    async function finalize(response: Bytes): Promise<Credential> {
+      const reader = new Reader(bytesOf(response, 'response'), 'response', 'INVALID_CREDENTIAL');
+      reader.version();
+      const credential = wipeAfter(
+        first ? secretOf(first) : secret.slice(),
+        (copy) => new Credential(INTERNAL, copy, info, reader),
+      );
+      first ??= credential;
+      secret.fill(0);
+      return credential;
+    }
+
+    return { request: concat([VERSION], idOf(info), holder), finalize };
+  }
+
+  const requestCredential: types.RequestCredential = async (info, options = {}) => {
+    const usage = 'requestCredential(info, { secret }?)';
+    const content = readInfo(info, usage);
+    const secret = knownFieldsOf(options, 'options', ['secret']).get('secret');
+    if (secret === undefined) return pend(content, randomBytes(SECRET_LENGTH));
+    return pend(content, sizedBytesOf(secret, 'options.secret', SECRET_LENGTH, usage).slice());
+  };
+
+  return { Credential, requestCredential };
+}
+
+/** A copy of a credential's secret. */
+function secretOf(credential: types.Credential): Uint8Array {
+  return wipeAfter(credential.toBytes(), (bytes) => bytes.slice(1, 1 + SECRET_LENGTH));
+}

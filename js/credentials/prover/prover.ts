@@ -1,0 +1,87 @@
+/** The prover, whichever of its bindings runs it. Arguments arrive checked. */
+
+import { ZkDilithiumError } from '../../shared/errors.js';
+import { randomBytes } from '../../shared/random.js';
+import type { OwnedBytes } from '../../shared/types.js';
+import type { Terms } from '../policy.js';
+import type { PresentationFault, ProverBackend } from '../types.js';
+import { type Job, type Outcome, Refusal, type TermsArguments } from './job.js';
+
+/** One build of the Rust prover, ready to run. */
+export interface Binding {
+  readonly name: ProverBackend;
+  run(job: Job): Outcome | Promise<Outcome>;
+}
+
+export interface Prover {
+  load(): Promise<ProverBackend>;
+  present(credential: Uint8Array, terms: Terms, counter: number): Promise<OwnedBytes>;
+  /** The tag and the encoded shown values, or the reason for a refusal. */
+  verify(
+    presentation: Uint8Array,
+    info: Uint8Array,
+    terms: Terms,
+  ): Promise<OwnedBytes | PresentationFault>;
+}
+
+const SEED_LENGTH = 32;
+
+function flatten({ audience, nonce, rules, scope, limit }: Terms): TermsArguments {
+  const words = Uint32Array.from(rules.flatMap(({ mode, min, max }) => [mode, min, max]));
+  return [audience, nonce, words, scope, limit];
+}
+
+function failure({ name }: Binding, problem: string, cause?: unknown): ZkDilithiumError {
+  return new ZkDilithiumError('INTERNAL', `the ${name} prover failed: ${problem}`, { cause });
+}
+
+async function run(binding: Binding, job: Job): Promise<Outcome> {
+  let outcome: Outcome;
+  try {
+    outcome = await binding.run(job);
+  } catch (cause) {
+    throw cause instanceof ZkDilithiumError ? cause : failure(binding, String(cause), cause);
+  }
+  if (outcome === Refusal.BadArgument) throw failure(binding, 'it refused checked arguments');
+  return outcome;
+}
+
+/**
+ * @param best - Loads the fastest binding that runs here.
+ * @param spare - Loads one to try when the best makes a proof that fails its own check.
+ */
+export function createProver(best: () => Promise<Binding>, spare?: () => Promise<Binding>): Prover {
+  let load = best;
+
+  return {
+    load: async () => (await load()).name,
+
+    async present(credential, terms, counter) {
+      async function attempt(binding: Binding): Promise<Outcome> {
+        // Two proofs from one seed would give the secret away, so a second attempt draws again.
+        const seed = randomBytes(SEED_LENGTH);
+        try {
+          return await run(binding, ['present', credential, counter, seed, ...flatten(terms)]);
+        } finally {
+          seed.fill(0);
+        }
+      }
+
+      const binding = await load();
+      let outcome = await attempt(binding);
+      if (typeof outcome === 'number' && spare && binding.name !== 'scalar') {
+        outcome = await attempt(await spare());
+        // Only now is it known that the fault lay with the first build.
+        if (typeof outcome !== 'number') load = spare;
+      }
+      if (typeof outcome !== 'number') return outcome;
+      throw failure(binding, 'its proof did not verify, and was not handed out');
+    },
+
+    async verify(presentation, info, terms) {
+      const outcome = await run(await load(), ['verify', presentation, info, ...flatten(terms)]);
+      if (typeof outcome !== 'number') return outcome;
+      return outcome === Refusal.Malformed ? 'malformed' : 'invalid-proof';
+    },
+  };
+}

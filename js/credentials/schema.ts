@@ -1,0 +1,75 @@
+/** A schema as a list of attributes, sorted by name, and its encoding. */
+
+import { ascii, concat } from '../shared/bytes.js';
+import { describe } from '../signer/arguments.js';
+import { fieldsOf, quote } from './arguments.js';
+import { MAX_ATTRIBUTES } from './limits.js';
+import type { Reader } from './reader.js';
+import type { AttributeType, Schema } from './types.js';
+
+export interface Attribute {
+  readonly name: string;
+  readonly type: AttributeType;
+}
+
+/** The byte of a type is its place in this list. */
+const TYPES: readonly AttributeType[] = ['text', 'integer', 'date', 'boolean'];
+const NAME = /^[\w.-]{1,64}$/;
+
+/** The attributes of the caller's schema. */
+export function readSchema(schema: unknown): Attribute[] {
+  const fields = fieldsOf(schema, 'schema');
+  if (fields.size > MAX_ATTRIBUTES) {
+    throw new RangeError(`schema may have ${MAX_ATTRIBUTES} attributes, not ${fields.size}`);
+  }
+  return [...fields.keys()].sort().map((name) => {
+    if (!NAME.test(name)) {
+      throw new RangeError(
+        `schema has the name ${quote(name)}: a name is 1 to 64 ASCII letters, digits, '_', '-' or '.'`,
+      );
+    }
+    const given = fields.get(name);
+    const type = TYPES.find((known) => known === given);
+    if (type) return { name, type };
+    const what = typeof given === 'string' ? quote(given) : describe(given);
+    throw new TypeError(`schema.${name} must be one of ${TYPES.join(', ')}, not ${what}`);
+  });
+}
+
+export function schemaOf(attributes: readonly Attribute[]): Schema {
+  // Unlike assignment, this makes `__proto__` an ordinary field.
+  return Object.freeze(Object.fromEntries(attributes.map(({ name, type }) => [name, type])));
+}
+
+/** The attribute that a name in the argument called `where` refers to. */
+export function attributeNamed(
+  attributes: readonly Attribute[],
+  name: string,
+  where: string,
+): Attribute {
+  const found = attributes.find((attribute) => attribute.name === name);
+  if (found) return found;
+  const known = attributes.map((attribute) => attribute.name).join(', ') || 'none';
+  throw new TypeError(`${where} names ${quote(name)}, which the schema lacks; it has ${known}`);
+}
+
+export function encodeEntry({ name, type }: Attribute): Uint8Array {
+  return concat([name.length], ascii(name), [TYPES.indexOf(type)]);
+}
+
+export function encodeSchema(attributes: readonly Attribute[]): Uint8Array {
+  return concat([attributes.length], ...attributes.map(encodeEntry));
+}
+
+export function decodeSchema(reader: Reader): Attribute[] {
+  const count = reader.number(1);
+  if (count > MAX_ATTRIBUTES) reader.fail(`has more than ${MAX_ATTRIBUTES} attributes`);
+  let previous = '';
+  return Array.from({ length: count }, () => {
+    const name = String.fromCharCode(...reader.take(reader.number(1)));
+    if (!NAME.test(name)) reader.fail('has an attribute with a malformed name');
+    if (name <= previous) reader.fail('has attributes that are repeated or out of order');
+    previous = name;
+    return { name, type: TYPES[reader.number(1)] ?? reader.fail(`has no known type for ${name}`) };
+  });
+}

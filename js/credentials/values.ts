@@ -1,0 +1,98 @@
+/** The values of attributes: as the caller gives them, as they are signed, and as bytes. */
+
+import { be16, concat } from '../shared/bytes.js';
+import { describe } from '../signer/arguments.js';
+import { packElements, unpackElements } from '../signer/elements.js';
+import { fieldsOf, integerOf, textOf } from './arguments.js';
+import { MAX_INTEGER, MAX_TEXT_LENGTH } from './limits.js';
+import type { Reader } from './reader.js';
+import { type Attribute, attributeNamed } from './schema.js';
+import type { Attributes, AttributeType, AttributeValue } from './types.js';
+import { fromUtf8 } from './utf8.js';
+
+/** A value as it is signed. Text has the number 0, and the other types have no text. */
+export interface Value {
+  readonly attribute: Attribute;
+  readonly number: number;
+  readonly text: Uint8Array;
+}
+
+/** The largest number of each type. A date's counts the days from 1900-01-01 to 2599-12-31. */
+export const LARGEST: Readonly<Record<AttributeType, number>> = {
+  text: 0,
+  integer: MAX_INTEGER,
+  date: 255_669,
+  boolean: 1,
+};
+
+const DAY_MS = 86_400_000;
+/** Days from 1900-01-01 to 1970-01-01, from which `Date` counts. */
+const EPOCH = 25_567;
+
+function dateOf(days: number): string {
+  return new Date((days - EPOCH) * DAY_MS).toISOString().slice(0, 10);
+}
+
+function daysOf(value: unknown, name: string): number {
+  if (typeof value !== 'string') {
+    // Which day a `Date` falls on depends on the time zone, so the caller has to say.
+    throw new TypeError(`${name} must be a string of the form YYYY-MM-DD, not ${describe(value)}`);
+  }
+  const days = value.length === 10 ? Date.parse(value) / DAY_MS + EPOCH : Number.NaN;
+  // `Date.parse` takes other forms too, and may roll 30 February over. Neither converts back.
+  if (days >= 0 && days <= LARGEST.date && dateOf(days) === value) return days;
+  throw new RangeError(`${name} must be a real date as YYYY-MM-DD, from 1900-01-01 to 2599-12-31`);
+}
+
+/** The number of the argument called `name`, which is of any type but text. */
+export function numberOf(type: AttributeType, value: unknown, name: string): number {
+  if (type === 'date') return daysOf(value, name);
+  if (type === 'integer') return integerOf(value, name, 0, MAX_INTEGER);
+  if (typeof value === 'boolean') return Number(value);
+  throw new TypeError(`${name} must be true or false, not ${describe(value)}`);
+}
+
+/** The caller's value for each attribute. */
+export function readValues(given: unknown, attributes: readonly Attribute[]): Value[] {
+  const fields = fieldsOf(given, 'attributes');
+  for (const name of fields.keys()) attributeNamed(attributes, name, 'attributes');
+  return attributes.map((attribute) => {
+    const [value, name] = [fields.get(attribute.name), `attributes.${attribute.name}`];
+    if (value === undefined)
+      throw new TypeError(`${name} is missing: each attribute needs a value`);
+    return attribute.type === 'text'
+      ? { attribute, number: 0, text: textOf(value, name, 0, MAX_TEXT_LENGTH) }
+      : { attribute, number: numberOf(attribute.type, value, name), text: new Uint8Array(0) };
+  });
+}
+
+function plainValue({ attribute: { type }, number, text }: Value): AttributeValue {
+  if (type === 'text') return fromUtf8(text) as string;
+  if (type === 'date') return dateOf(number);
+  return type === 'boolean' ? number === 1 : number;
+}
+
+/** Reverses {@link readValues}. */
+export function attributesOf(values: readonly Value[]): Attributes {
+  const entries = values.map((value) => [value.attribute.name, plainValue(value)]);
+  return Object.freeze(Object.fromEntries(entries));
+}
+
+export function encodeValues(values: readonly Value[]): Uint8Array {
+  return concat(
+    ...values.flatMap(({ attribute, number, text }): ArrayLike<number>[] =>
+      attribute.type === 'text' ? [be16(text.length), text] : [packElements([number])],
+    ),
+  );
+}
+
+export function decodeValues(reader: Reader, attributes: readonly Attribute[]): Value[] {
+  return attributes.map((attribute) => {
+    const isText = attribute.type === 'text';
+    const text = reader.take(isText ? reader.number(2) : 0);
+    const number = isText ? 0 : (unpackElements(reader.take(3))[0] as number);
+    const fits = number <= LARGEST[attribute.type] && text.length <= MAX_TEXT_LENGTH;
+    if (fits && fromUtf8(text) !== undefined) return { attribute, number, text };
+    return reader.fail(`has a value for ${attribute.name} that is no valid ${attribute.type}`);
+  });
+}

@@ -1,0 +1,59 @@
+import { describe } from '../../signer/arguments.js';
+import { knownFieldsOf } from '../arguments.js';
+import { disposeSymbol } from '../brand.js';
+import { presentWith } from '../presentation.js';
+import { wasmProver } from '../prover/builds.js';
+import { Connection, failedToRun, workerUnavailable } from './connection.js';
+import type { ProverWorker, ProverWorkerOptions, WorkerLike } from './types.js';
+
+/** The build puts `script.ts` here, bundled. A string is the one form that no bundler disturbs. */
+declare const PROVER_WORKER_SCRIPT: string;
+
+/** Made once and never revoked, because WebKit reads a Worker's URL some time after the start. */
+let scriptUrl: string | undefined;
+
+function startBuiltIn(): WorkerLike {
+  scriptUrl ??= URL.createObjectURL(new Blob([PROVER_WORKER_SCRIPT], { type: 'text/javascript' }));
+  return new Worker(scriptUrl, { type: 'module' });
+}
+
+/** A prover that leaves the page free. Its Worker starts on first use, and again after a failure. */
+export function createProverWorker(options: ProverWorkerOptions = {}): ProverWorker {
+  const given = knownFieldsOf(options, 'options', ['start']).get('start');
+  if (given !== undefined && typeof given !== 'function') {
+    throw new TypeError(`options.start must be a function, not ${describe(given)}`);
+  }
+  const start = (given ?? startBuiltIn) as () => WorkerLike;
+  const closed = (): Error => workerUnavailable('has been closed');
+  let connection: Connection | undefined;
+  let isClosed = false;
+
+  function connect(): Connection {
+    if (isClosed) throw closed();
+    try {
+      if (!connection || connection.hasEnded) connection = new Connection(start());
+      return connection;
+    } catch (cause) {
+      throw failedToRun(cause);
+    }
+  }
+
+  const prover = wasmProver(async (name, module) => {
+    const current = connect();
+    await current.ready;
+    return { name, run: (job) => current.run({ name, module }, job) };
+  });
+
+  function close(): void {
+    isClosed = true;
+    connection?.end(closed());
+  }
+
+  const DISPOSE: typeof Symbol.dispose = disposeSymbol();
+  return {
+    present: (credential, policy, options) => presentWith(prover, credential, policy, options),
+    load: prover.load,
+    close,
+    [DISPOSE]: close,
+  };
+}

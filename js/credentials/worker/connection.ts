@@ -1,0 +1,79 @@
+import { ZkDilithiumError } from '../../shared/errors.js';
+import type { Job, Outcome } from '../prover/job.js';
+import { type Answer, type Order, READY } from './messages.js';
+import type { WorkerLike } from './types.js';
+
+export function workerUnavailable(problem: string, cause?: unknown): ZkDilithiumError {
+  return new ZkDilithiumError('WORKER_UNAVAILABLE', `the prover's Worker ${problem}`, { cause });
+}
+
+export function failedToRun(detail: unknown): ZkDilithiumError {
+  return workerUnavailable(
+    `did not run${detail ? ` (${detail})` : ''}. Under a Content-Security-Policy, add blob: to ` +
+      'worker-src, or start a Worker of your own with options.start. In Node, use ' +
+      "'zkdilithium/credentials/native'",
+    detail,
+  );
+}
+
+interface Waiter {
+  resolve(outcome: Outcome): void;
+  reject(error: Error): void;
+}
+
+/** The id under which the Worker's first message is awaited. */
+const START = 0;
+
+/** One Worker, from its start until it fails or is ended. */
+export class Connection {
+  /** Settles when the Worker listens, or has ended. */
+  readonly ready: Promise<unknown>;
+  readonly #worker: WorkerLike;
+  readonly #waiters = new Map<number, Waiter>();
+  #lastId = START;
+  #ending: Error | undefined;
+
+  constructor(worker: WorkerLike) {
+    this.#worker = worker;
+    this.ready = this.#await(START);
+    worker.addEventListener('message', ({ data }) =>
+      this.#receive(data === READY ? { id: START, outcome: 0 } : (data as Answer)),
+    );
+    worker.addEventListener('error', ({ message }) => this.end(failedToRun(message)));
+  }
+
+  get hasEnded(): boolean {
+    return this.#ending !== undefined;
+  }
+
+  async run(build: Order['build'], job: Job): Promise<Outcome> {
+    if (this.#ending) throw this.#ending;
+    // Cloning would leave the secrets in the browser's message buffers. So copies of them are moved.
+    const copies = job.map((part) => (part instanceof Uint8Array ? part.slice() : part));
+    const moved = copies.flatMap((part) => (part instanceof Uint8Array ? [part.buffer] : []));
+    const order: Order = { id: ++this.#lastId, build, job: copies as Job };
+    this.#worker.postMessage(order, moved);
+    return this.#await(order.id);
+  }
+
+  /** Stops the Worker, and rejects whatever waits for it. */
+  end(reason: Error): void {
+    this.#ending ??= reason;
+    this.#worker.terminate();
+    for (const { reject } of this.#waiters.values()) reject(reason);
+    this.#waiters.clear();
+  }
+
+  #await(id: number): Promise<Outcome> {
+    return new Promise((resolve, reject) => this.#waiters.set(id, { resolve, reject }));
+  }
+
+  #receive(answer: Answer): void {
+    // A script of the user's own may send other messages too.
+    const waiter = this.#waiters.get(answer?.id);
+    if (!waiter) return;
+    this.#waiters.delete(answer.id);
+    if ('outcome' in answer) waiter.resolve(answer.outcome);
+    else waiter.reject(new Error(answer.failure));
+  }
+}

@@ -1,0 +1,16 @@
+/** What a page and its prover's Worker send each other. */
+
+import type { BuildName } from '../prover/builds.js';
+import type { Job, Outcome } from '../prover/job.js';
+
+/** The Worker's first message. No secret is sent before it. */
+export const READY = 'zkdilithium prover 1';
+
+export interface Order {
+  id: number;
+  /** The page compiles the build, so that the Worker's script needs no other file. */
+  build: { name: BuildName; module: WebAssembly.Module };
+  job: Job;
+}
+
+export type Answer = { id: number; outcome: Outcome } | { id: number; failure: string };

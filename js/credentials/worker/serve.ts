@@ -1,0 +1,27 @@
+import type { BuildName } from '../prover/builds.js';
+import { runnerOf } from '../prover/instance.js';
+import { type Answer, type Order, READY } from './messages.js';
+
+/** Makes the Worker that calls it answer a `ProverWorker`. */
+export function serveProver(): void {
+  // A window would take orders from any other window.
+  if (typeof document !== 'undefined' || typeof postMessage !== 'function') {
+    throw new TypeError("serveProver must be called in a Worker's script");
+  }
+  const runners: Partial<Record<BuildName, ReturnType<typeof runnerOf>>> = {};
+
+  function answer({ id, build, job }: Order): Answer {
+    try {
+      const run = runners[build.name] ?? runnerOf(build.module);
+      runners[build.name] = run;
+      return { id, outcome: run(job) };
+    } catch (error) {
+      return { id, failure: String(error) };
+    } finally {
+      for (const part of job) if (part instanceof Uint8Array) part.fill(0);
+    }
+  }
+
+  addEventListener('message', ({ data }: MessageEvent<Order>) => postMessage(answer(data)));
+  postMessage(READY);
+}

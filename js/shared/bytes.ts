@@ -1,0 +1,27 @@
+/** The pieces that encodings are made of. */
+
+import type { OwnedBytes } from './types.js';
+
+export function concat(...parts: ArrayLike<number>[]): OwnedBytes {
+  const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
+  let at = 0;
+  for (const part of parts) {
+    whole.set(part, at);
+    at += part.length;
+  }
+  return whole;
+}
+
+export function ascii(text: string): number[] {
+  return Array.from(text, (character) => character.charCodeAt(0));
+}
+
+export function be16(value: number): number[] {
+  return [value >> 8, value & 0xff];
+}
+
+/** Whether `whole` holds `part` from `at` on. The time taken depends on the bytes. */
+export function holds(whole: Uint8Array, part: Uint8Array, at = 0): boolean {
+  for (let i = 0; i < part.length; i++) if (whole[at + i] !== part[i]) return false;
+  return true;
+}
