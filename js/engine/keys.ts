@@ -34,28 +34,27 @@ export function withKey<T>(key: PublicKey, task: (workspace: Workspace) => T): T
   });
 }
 
-function madeBy(op: number, engine: Engine, bytes: Uint8Array, name?: string): PublicKey {
-  const load = (w: Workspace): void => {
+function loader(op: number, bytes: Uint8Array, name?: string): PublicKey['load'] {
+  return (w) => {
     w.put(bytes);
     w.run(op, 0, name);
   };
-  return { engine, load };
 }
 
 // The next three keys only refer to their bytes, which each use reads and checks again.
 
 export function seededKey(engine: Engine, seed: Uint8Array): SecretKey {
-  return { ...madeBy(Op.Generate, engine, seed), isSecret: true };
+  return { engine, isSecret: true, load: loader(Op.Generate, seed) };
 }
 
 /** @param name - What an error calls the bytes. */
 export function encodedSecretKey(engine: Engine, bytes: Uint8Array, name = 'secretKey'): SecretKey {
-  return { ...madeBy(Op.ImportSecret, engine, bytes, name), isSecret: true };
+  return { engine, isSecret: true, load: loader(Op.ImportSecret, bytes, name) };
 }
 
 /** @param name - What an error calls the bytes. */
 export function encodedPublicKey(engine: Engine, bytes: Uint8Array, name = 'publicKey'): PublicKey {
-  return madeBy(Op.ImportPublic, engine, bytes, name);
+  return { engine, load: loader(Op.ImportPublic, bytes, name) };
 }
 
 function keepPublic(engine: Engine, expanded: Uint8Array): PublicKey {

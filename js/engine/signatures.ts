@@ -15,14 +15,8 @@ export interface Signed {
 }
 
 function begin(w: Workspace, op: number, context: Uint8Array): void {
-  w.put(context);
+  if (context.length > 0) w.put(context);
   w.run(op, context.length);
-}
-
-function hashMessage(w: Workspace, message: Uint8Array, context: Uint8Array): OwnedBytes {
-  begin(w, Op.BeginMu, context);
-  w.feed(message);
-  return w.take(Op.Mu);
 }
 
 function signHashed(w: Workspace, rnd: Uint8Array): OwnedBytes {
@@ -31,7 +25,11 @@ function signHashed(w: Workspace, rnd: Uint8Array): OwnedBytes {
 }
 
 export function muOf(key: PublicKey, message: Uint8Array, context: Uint8Array): OwnedBytes {
-  return withKey(key, (w) => hashMessage(w, message, context));
+  return withKey(key, (w) => {
+    begin(w, Op.BeginMu, context);
+    w.feed(message);
+    return w.take(Op.Mu);
+  });
 }
 
 export function sign(
@@ -75,18 +73,23 @@ export function verifyAll(
 ): boolean[] {
   return withKey(key, (w) => {
     const verdicts = items.map(() => false);
-    const candidates = [...items.entries()].filter(
-      ([, item]) => item.signature.length === lengths.signature,
-    );
-    for (let at = 0; at < candidates.length; at += w.batchSize) {
-      const batch = candidates.slice(at, at + w.batchSize);
+    for (let next = 0; next < items.length; ) {
+      const places: number[] = [];
       const inputs: Uint8Array[] = [];
-      for (const [, item] of batch) {
-        inputs.push(hashMessage(w, item.message, context), item.signature);
+      for (; next < items.length && places.length < w.mus.length; next++) {
+        const { signature, message } = items[next] as Signed;
+        if (signature.length !== lengths.signature) continue;
+        const mu = w.mus[places.length] as Uint8Array;
+        begin(w, Op.BeginMu, context);
+        w.feed(message);
+        w.takeInto(mu, Op.Mu);
+        places.push(next);
+        inputs.push(mu, signature);
       }
+      if (places.length === 0) break;
       w.put(...inputs);
-      const bits = w.run(Op.Verify, batch.length);
-      for (const [bit, [index]] of batch.entries()) verdicts[index] = ((bits >> bit) & 1) === 1;
+      const bits = w.run(Op.Verify, places.length);
+      for (const [bit, place] of places.entries()) verdicts[place] = ((bits >> bit) & 1) === 1;
     }
     return verdicts;
   });

@@ -1,6 +1,7 @@
 /** A running core and its memory. Nothing outside this folder sees either. */
 
 import { ZkDilithiumError } from '../shared/errors.js';
+import { MU_LENGTH } from '../shared/lengths.js';
 import type { OwnedBytes } from '../shared/types.js';
 import { Op, Part, Refusal } from '../wasm/abi.js';
 
@@ -47,8 +48,8 @@ export class Workspace {
   readonly secretPart: Uint8Array;
   /** The state of a hash that takes several operations. */
   readonly hasher: Uint8Array;
-  /** The most signatures that one operation verifies. */
-  readonly batchSize: number;
+  /** Room for the μ of each signature that one operation can verify. Allocating it would be slow. */
+  readonly mus: readonly Uint8Array[];
   readonly #core: Core;
   /** Inputs and outputs. */
   readonly #window: Uint8Array;
@@ -67,7 +68,7 @@ export class Workspace {
     this.publicPart = view(Part.Public);
     this.secretPart = view(Part.Secret);
     this.hasher = view(Part.Hasher);
-    this.batchSize = core.run(Op.BatchSize, 0);
+    this.mus = Array.from({ length: core.run(Op.BatchSize, 0) }, () => new Uint8Array(MU_LENGTH));
   }
 
   /** Whether the last call reached its end. */
@@ -112,7 +113,7 @@ export class Workspace {
   feed(bytes: Uint8Array): void {
     const room = this.#window.length;
     for (let at = 0; at < bytes.length; at += room) {
-      const piece = bytes.subarray(at, at + room);
+      const piece = bytes.length <= room ? bytes : bytes.subarray(at, at + room);
       this.put(piece);
       this.run(Op.Update, piece.length);
     }
@@ -128,9 +129,19 @@ export class Workspace {
 
   /** Runs an operation, and returns a copy of its output. */
   take(op: number, argument = 0): OwnedBytes {
+    return this.#window.slice(0, this.#output(op, argument));
+  }
+
+  /** Runs an operation, and copies its output to `target`. */
+  takeInto(target: Uint8Array, op: number): void {
+    target.set(this.#window.subarray(0, this.#output(op, 0)));
+  }
+
+  /** Runs an operation, and returns the length of its output. */
+  #output(op: number, argument: number): number {
     const length = this.run(op, argument);
     this.#used = Math.max(this.#used, length);
-    return this.#window.slice(0, length);
+    return length;
   }
 
   /** Only a replaced built-in, such as `Uint8Array.prototype.set`, can start a call inside a call. */

@@ -137,6 +137,7 @@ export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' |
       if (extra[0] !== undefined) {
         throw new TypeError('generate takes no seed; the call is SigningKey.fromSeed(seed)');
       }
+      refuseExtra(extra, 'SigningKey.generate()');
       return wipeAfter(randomBytes(lengths.seed), SigningKey.fromSeed);
     }
 

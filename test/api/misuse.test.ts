@@ -35,6 +35,7 @@ describe.each(ENTRIES)('%s', (_, api) => {
 
   test.each([
     [() => SigningKey.generate(seed), /fromSeed/],
+    [() => SigningKey.generate(undefined, seed), /follows the last argument/],
     [() => new SigningKey(secretKey), /fromBytes, not new/],
     [() => new VerifyingKey(publicKey), /fromBytes\(publicKey\), not new/],
     [() => sign(message, signer), /^secretKey must be/],

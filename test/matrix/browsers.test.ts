@@ -1,5 +1,6 @@
-import { describe, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { BROWSERS, browserVersion } from '../../scripts/lib/browsers.js';
+import { gold, toHex } from '../support/vectors.js';
 import { expectPage, expectRealm, expectRefusals } from './support/expected.js';
 import { pageFor, posted } from './support/project.js';
 
@@ -32,6 +33,11 @@ for (const browser of BROWSERS) {
     test('without WebAssembly, the error says so', async () => {
       const report = await posted(browser, pageFor('refusals'), WITHOUT_WASM[browser]);
       expectRefusals(report, 'needs WebAssembly, and it is missing here');
+    });
+
+    test('IndexedDB refuses a key object, and keeps its JWK', async () => {
+      const report = await posted(browser, pageFor('indexed-db'));
+      expect(report).toEqual({ refusal: 'DataCloneError', signature: toHex(gold.signature) });
     });
 
     test('bytes from an iframe are accepted', async () => {
