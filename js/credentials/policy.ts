@@ -71,7 +71,7 @@ function readBound(bound: unknown, { name, type }: Attribute): Rule {
 }
 
 function readRules(fields: Map<string, unknown>, attributes: readonly Attribute[]): Rule[] {
-  const { show = [], bounds = {} } = Object.fromEntries(fields);
+  const [show = [], bounds = {}] = [fields.get('show'), fields.get('bounds')];
   const rules = readShown(show, attributes);
   for (const [name, bound] of fieldsOf(bounds, 'policy.bounds')) {
     const attribute = attributeNamed(attributes, name, 'policy.bounds');

@@ -9,6 +9,7 @@ const TABLE: Record<string, 'anywhere' | 'node'> = {
   './native': 'node',
   './zk': 'anywhere',
   './credentials': 'anywhere',
+  './credentials/native': 'node',
   './credentials/worker': 'anywhere',
   './privacy-pass': 'anywhere',
   './privacy-pass/node': 'node',

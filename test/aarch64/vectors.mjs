@@ -4,11 +4,16 @@
 import { deepEqual, equal, ok, throws } from 'node:assert/strict';
 import { createHash, webcrypto } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import * as credentials from 'zkdilithium/credentials';
+import * as nativeCredentials from 'zkdilithium/credentials/native';
 import { backend, SigningKey, VerifyingKey } from 'zkdilithium/native';
 import { createTokenRequest } from 'zkdilithium/privacy-pass';
 import { commit, witness } from 'zkdilithium/zk';
 
 globalThis.crypto ??= webcrypto;
+
+/** That file does not count its own cases. */
+const CREDENTIAL_CASES = 11;
 
 const bytes = (text) => Buffer.from(text, 'hex');
 const hex = (array) => Buffer.from(array).toString('hex');
@@ -80,6 +85,30 @@ const CHECKS = {
     }
     return tests.length;
   },
+
+  async credentials({ tests }) {
+    const { CredentialIssuer, loadProver, requestCredential } = nativeCredentials;
+    equal(await loadProver(), 'neon');
+    for (const [index, vector] of tests.entries()) {
+      const { id, audience, limit } = vector;
+      const { info } = CredentialIssuer.fromSeed(bytes(vector.seed), vector.schema);
+      const pending = await requestCredential(info, { secret: bytes(vector.secret) });
+      equal(hex(pending.request), vector.request, id);
+      const credential = await pending.finalize(bytes(vector.response));
+      equal(sha256(credential.toBytes()), vector.credentialSha256, id);
+
+      const [counter, tag] = Object.entries(vector.tags)[index % 3];
+      const policy = { audience, limit, scope: bytes(vector.scope), nonce: new Uint8Array(16) };
+      const presentation = await credential.present(policy, { counter: Number(counter) });
+      // The wasm verifier is the one that the other suites test, so it also vouches for the proof.
+      for (const api of index === 0 ? [nativeCredentials, credentials] : [nativeCredentials]) {
+        equal(hex((await api.verifyPresentation(presentation, info, policy)).tag), tag, id);
+      }
+      const elsewhere = { ...policy, audience: 'elsewhere' };
+      ok(!(await nativeCredentials.verifyPresentation(presentation, info, elsewhere)).ok, id);
+    }
+    return tests.length;
+  },
 };
 
 equal(process.arch, 'arm64');
@@ -87,6 +116,6 @@ equal(backend(), 'neon');
 for (const [name, check] of Object.entries(CHECKS)) {
   const file = JSON.parse(readFileSync(new URL(`../../vectors/${name}.json`, import.meta.url)));
   const count = await check(file);
-  equal(count, file.numberOfTests, `${name}.json has cases that did not run`);
+  equal(count, file.numberOfTests ?? CREDENTIAL_CASES, `${name}.json has cases that did not run`);
   console.log(`Node ${process.version}, ${backend()}: ${count} cases of ${name}.json pass`);
 }

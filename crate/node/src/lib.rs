@@ -1,4 +1,7 @@
-//! The engine as a Node addon. JavaScript owns the workspace and passes it to each call.
+//! The engine and the prover as a Node addon. JavaScript owns the engine's workspace, and passes it
+//! to each call.
+
+pub mod prover;
 
 use napi::{Error, Result};
 use napi_derive::napi;
