@@ -1,21 +1,25 @@
-/** `npm run bench`: every back end, ML-DSA-44 and a peer, interleaved in Node. */
+/** `npm run bench`: every back end, ML-DSA-44 and a peer, interleaved in Node; and then proofs. */
 
 import { parseArgs } from 'node:util';
 import type { Api } from 'zkdilithium';
 import * as wasm from 'zkdilithium';
 import { command, listOption, machine, print } from './command.js';
+import type { Schedule } from './harness/interleave.js';
 import { measure } from './harness/measure.js';
+import { PROOF_OPERATION, proofText } from './harness/proofs.js';
 import { standardRatios } from './harness/ratios.js';
 import { backendsOf, NOBLE, nobleSubject, zkDilithiumSubject } from './harness/subjects.js';
 import { measurementText, percent } from './harness/text.js';
 import { overheads, tokenTasks } from './harness/tokens.js';
-import { OPERATIONS, rowsOf, TOKEN_OPERATIONS } from './harness/workload.js';
+import { OPERATIONS, type Row, rowsOf, TOKEN_OPERATIONS } from './harness/workload.js';
 import { PEER, startPeer } from './peer.js';
-import { HARNESS_OPTIONS, HARNESS_USAGE, scheduleOf } from './run-options.js';
+import { timeProofs } from './proofs.js';
+import { HARNESS_OPTIONS, HARNESS_USAGE, roundsOf, scheduleOf } from './run-options.js';
 
 const USAGE = `npm run bench -- [options]
 ${HARNESS_USAGE}
-  --peer COMMAND     adds an outside program, as docs/benchmarking.md describes`;
+  --peer COMMAND     adds an outside program, as docs/benchmarking.md describes
+  --proof-peer COMMAND  the same, for the rows of credentials`;
 
 const NATIVE = 'native-';
 
@@ -32,16 +36,16 @@ async function findBackends(): Promise<{ backends: Map<string, Api>; notes: stri
   }
 }
 
-await command(USAGE, async () => {
-  const { values } = parseArgs({ options: { ...HARNESS_OPTIONS, peer: { type: 'string' } } });
-  const schedule = scheduleOf(values);
-  const operations = listOption('operations', values.operations, [
-    ...OPERATIONS,
-    ...TOKEN_OPERATIONS,
-  ]);
-  const { backends, notes } = await findBackends();
-  const known = [...backends.keys(), NOBLE, ...(values.peer === undefined ? [] : [PEER])];
-  const names = listOption('subjects', values.subjects, known).filter((name) => name !== PEER);
+/** A part of the report: its fields, and its paragraphs. */
+type Part = [report: object, text: string[]];
+
+async function timeSigner(
+  backends: Map<string, Api>,
+  names: string[],
+  rows: Row[],
+  schedule: Schedule,
+  peerCommand: string | undefined,
+): Promise<Part> {
   // Privacy Pass adds the same work on every back end, so the fastest of each entry will do.
   const withTokens = [true, false].map((native) =>
     names.find((name) => name.startsWith(NATIVE) === native),
@@ -54,10 +58,10 @@ await command(USAGE, async () => {
     return subject;
   });
 
-  const peer = values.peer === undefined ? undefined : await startPeer(values.peer);
+  const peer = peerCommand === undefined ? undefined : await startPeer(peerCommand);
   if (peer) subjects.push(peer);
   console.error(`Timing ${subjects.map(({ name }) => name).join(', ')}…`);
-  const measurement = await measure(subjects, rowsOf(operations), schedule).finally(peer?.close);
+  const measurement = await measure(subjects, rows, schedule).finally(peer?.close);
 
   const ratios = standardRatios(measurement.results, peer ? PEER : NOBLE);
   const added = overheads(measurement.results);
@@ -65,10 +69,36 @@ await command(USAGE, async () => {
     ({ subject, row, overhead }) =>
       `On ${subject}, ${row} adds ${percent(overhead)} to the bare call inside it.`,
   );
+  return [
+    { ...measurement, ratios, overheads: added },
+    [measurementText(measurement, ratios), addedLines.join('\n')],
+  ];
+}
+
+await command(USAGE, async () => {
+  const peers = { peer: { type: 'string' }, 'proof-peer': { type: 'string' } } as const;
+  const { values } = parseArgs({ options: { ...HARNESS_OPTIONS, ...peers } });
+  const [schedule, rounds] = [scheduleOf(values), roundsOf(values)];
+  const allowed = [...OPERATIONS, ...TOKEN_OPERATIONS, PROOF_OPERATION] as const;
+  const operations = listOption('operations', values.operations, allowed);
+  const { backends, notes } = await findBackends();
+  const known = [...backends.keys(), NOBLE, ...(values.peer === undefined ? [] : [PEER])];
+  const names = listOption('subjects', values.subjects, known).filter((name) => name !== PEER);
+
+  const parts: Part[] = [];
+  const rows = rowsOf(operations.filter((operation) => operation !== PROOF_OPERATION));
+  if (rows.length > 0) parts.push(await timeSigner(backends, names, rows, schedule, values.peer));
+  if (operations.includes(PROOF_OPERATION)) {
+    const proofs = await timeProofs(names, rounds, values['proof-peer']);
+    if (proofs.length > 0) parts.push([{ rounds, proofs }, [proofText(proofs, rounds)]]);
+  }
+  if (parts.length === 0) throw new Error(`no subject has a row for ${PROOF_OPERATION}`);
+
   const where = { runtime: `Node ${process.versions.node}`, machine: machine() };
-  print(values.json, { ...where, notes, ...measurement, ratios, overheads: added }, [
-    `${where.runtime}, ${where.machine}`,
-    measurementText(measurement, ratios),
-    [...addedLines, ...notes].join('\n'),
-  ]);
+  const paragraphs = [`${where.runtime}, ${where.machine}`, ...parts.flatMap(([, text]) => text)];
+  print(
+    values.json,
+    Object.assign({ ...where, notes }, ...parts.map(([report]) => report)),
+    [...paragraphs, ...notes].filter(Boolean),
+  );
 });

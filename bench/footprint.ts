@@ -11,6 +11,7 @@ import { median } from './harness/statistics.js';
 import { backendsOf } from './harness/subjects.js';
 import { digits, table, whole } from './harness/text.js';
 import type { Startup } from './probes/startup.js';
+import { PROOF_TARGETS, proverDownloads, proverMemoryBytes } from './proof-footprint.js';
 import { bundle, bundleProbe, runProbe } from './site.js';
 
 const RUNTIMES = ['node', ...BROWSERS] as const;
@@ -103,10 +104,13 @@ await command(USAGE, async () => {
   const entry = sizeOf('main entry, minified', Buffer.from(main));
   const sizes = [entry, ...wasmSizes()];
   const memory = memoryBytes();
+  const downloads = await proverDownloads();
+  const prover = { targets: PROOF_TARGETS, downloads, memoryBytes: await proverMemoryBytes() };
   const starts = [];
   for (const runtime of runtimes) starts.push(await timeStarts(runtime, main, count));
 
-  print(values.json, { machine: machine(), targets: TARGETS, sizes, memoryBytes: memory, starts }, [
+  const report = { targets: TARGETS, sizes, memoryBytes: memory, prover, starts };
+  print(values.json, { machine: machine(), ...report }, [
     machine(),
     table([
       ['', 'bytes', 'gzipped', 'target'],
@@ -115,6 +119,14 @@ await command(USAGE, async () => {
         size === entry ? against(size.gzippedBytes, TARGETS.gzippedBytes) : '',
       ]),
       ['wasm memory', whole(memory), '', against(memory, TARGETS.memoryBytes)],
+      ...downloads.map(({ name, bytes, gzippedBytes }) => [
+        ...[name, whole(bytes), whole(gzippedBytes)],
+        against(gzippedBytes, PROOF_TARGETS.gzippedBytes),
+      ]),
+      [
+        ...["the prover's wasm memory", whole(prover.memoryBytes), ''],
+        against(prover.memoryBytes, PROOF_TARGETS.memoryBytes),
+      ],
     ]),
     table(
       [

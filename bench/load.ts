@@ -1,6 +1,7 @@
 /**
  * Runs the package hard, and fails unless memory stays flat and time stays linear.
- * Options: `--scale 0.01` for a hundredth of the work, `--native`, and `--backend NAME`.
+ * Options: `--scale 0.01` for a hundredth of the work, `--native`, `--backend NAME` for the signer,
+ * and `--credentials` for only their part.
  */
 
 import { randomBytes } from 'node:crypto';
@@ -13,16 +14,33 @@ import { fail } from '../scripts/lib/shell.js';
 import { trapAt, watchAddon, watchWasm } from '../test/support/cores.js';
 import { thrownBy } from '../test/support/errors.js';
 import { growthOf, MIB } from '../test/support/memory.js';
+import { loadProofs } from './load-proofs.js';
 
 const { values } = parseArgs({
   options: {
     scale: { type: 'string', default: '1' },
     native: { type: 'boolean', default: false },
     backend: { type: 'string' },
+    credentials: { type: 'boolean', default: false },
   },
 });
 const scale = Number(values.scale);
 if (!(scale >= 0.001 && scale <= 1)) fail(`--scale must be from 0.001 to 1, not ${values.scale}`);
+
+function report(passed: boolean, text: string): void {
+  console.log(`${passed ? 'ok    ' : 'FAILED'} ${text}`);
+  if (!passed) process.exitCode = 1;
+}
+
+async function loadCredentials(): Promise<void> {
+  const name = values.native ? 'zkdilithium/credentials/native' : 'zkdilithium/credentials';
+  await loadProofs(await import(name), scale, report);
+}
+
+if (values.credentials) {
+  await loadCredentials();
+  process.exit();
+}
 
 const require = createRequire(import.meta.url);
 const entry: Api = await import(values.native ? 'zkdilithium/native' : 'zkdilithium');
@@ -38,11 +56,6 @@ const signature = key.sign(message);
 const numbered = (index: number): ArrayBuffer => Uint32Array.of(index).buffer;
 const coreSize = (): number => cores.memories.reduce((sum, memory) => sum + memory().length, 0);
 const startingSize = coreSize();
-
-function report(passed: boolean, text: string): void {
-  console.log(`${passed ? 'ok    ' : 'FAILED'} ${text}`);
-  if (!passed) process.exitCode = 1;
-}
 
 /** Runs `step`, which tells whether its call gave the right answer, in a loop that never yields. */
 function load(name: string, count: number, step: (index: number) => boolean, flat = true): void {
@@ -126,3 +139,6 @@ report(
   trapped && Buffer.compare(key.sign(message), signature) === 0,
   'after a forced trap, the next signature is right',
 );
+
+cores.restore();
+await loadCredentials();

@@ -4,11 +4,12 @@ import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { ZKDILITHIUM } from './harness/subjects.js';
 import type { Lap, Subject, Task } from './harness/task.js';
-import type { Operation } from './harness/workload.js';
 
 export const PEER = 'peer';
 
 export interface Peer extends Subject {
+  /** The task of any request, also of one that is no row of the signer's. */
+  task(request: string): Task;
   /** Ends the program's input, on which it exits. */
   close(): void;
 }
@@ -62,7 +63,7 @@ export async function startPeer(command: string, patienceMs = 60_000): Promise<P
     );
   }
 
-  const task = (operation: Operation): Task => ({
+  const task = (operation: string): Task => ({
     inputsPerCall: 1,
     async run(first, count) {
       const request = `${operation} ${first} ${count}`;
@@ -79,7 +80,7 @@ export async function startPeer(command: string, patienceMs = 60_000): Promise<P
     const tasks = { keygen: task('keygen'), sign: task('sign'), verify: task('verify') };
     // A slip of the shift key must not excuse a peer from the comparison of outputs.
     const isOurs = scheme.toLowerCase() === ZKDILITHIUM.toLowerCase();
-    return { name: PEER, scheme: isOurs ? ZKDILITHIUM : scheme, tasks, close };
+    return { name: PEER, scheme: isOurs ? ZKDILITHIUM : scheme, tasks, task, close };
   } catch (error) {
     close();
     throw error;

@@ -27,6 +27,19 @@ export function bundleProbe(name: string): Promise<string> {
   return bundle(new URL(`probes/${name}.ts`, import.meta.url).href);
 }
 
+/** A probe as `probe.js`, with a file of its own for each thing that it imports lazily. */
+export async function splitProbe(name: string): Promise<Record<string, string>> {
+  const { output } = await build({
+    input: { probe: fileURLToPath(new URL(`probes/${name}.ts`, import.meta.url)) },
+    platform: 'browser',
+    write: false,
+    output: { format: 'esm', minify: true },
+  });
+  return Object.fromEntries(
+    output.flatMap((file) => (file.type === 'chunk' ? [[file.fileName, file.code]] : [])),
+  );
+}
+
 /**
  * Runs a probe in a new browser, and gives its result.
  * @param files - The text of each file, with the probe as `probe.js`.

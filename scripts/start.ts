@@ -1,6 +1,7 @@
-/** Makes a key, signs and verifies, and prints how long each takes. */
+/** Signs and verifies, then issues, presents and verifies a credential, and prints the times. */
 
 import { backend, keygen, sign, verify } from 'zkdilithium';
+import { showCredential } from './lib/credential-tour.js';
 import { fail } from './lib/shell.js';
 
 const RUNS = 200;
@@ -31,3 +32,5 @@ console.log(`\nAll ${RUNS} signatures verify, and one for another message does n
 console.log(
   `Bytes: public key ${publicKey.length}, secret key ${secretKey.length}, signature ${signatures[0]?.length}.`,
 );
+
+await showCredential();

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { afterEach, beforeAll, describe, expect, test } from 'vitest';
 import * as wasm from 'zkdilithium';
 import { measure } from '../bench/harness/measure.js';
+import { proofText } from '../bench/harness/proofs.js';
 import { median, quantile } from '../bench/harness/statistics.js';
 import { backendsOf, zkDilithiumSubject } from '../bench/harness/subjects.js';
 import { measurementText } from '../bench/harness/text.js';
@@ -139,7 +140,14 @@ describe('npm run bench', () => {
 
   beforeAll(() => {
     const args = ['--subjects=simd128,scalar,noble', '--seconds=1', '--passes=1', '--json'];
-    const { status, stdout, stderr } = bench(...args, '--peer', peerCommand());
+    const { status, stdout, stderr } = bench(
+      ...args,
+      '--rounds=1',
+      '--peer',
+      peerCommand(),
+      '--proof-peer',
+      peerCommand(),
+    );
     expect(status, stderr).toBe(0);
     report = JSON.parse(stdout);
   });
@@ -191,6 +199,18 @@ describe('npm run bench', () => {
     );
   });
 
+  test("holds a credential's rows against the peer's", () => {
+    const [present, , verify] = report.proofs;
+    const meanBytes = present.meanBytes;
+    expect(report.proofs).toMatchObject([
+      { subject: 'simd128', row: 'present', ratio: 500 / present.medianMs },
+      { subject: 'peer', row: 'present', medianMs: 500, meanBytes: 65_536 },
+      { subject: 'simd128', row: 'verify', ratio: 20 / verify.medianMs, meanBytes },
+      { subject: 'peer', row: 'verify', medianMs: 20 },
+    ]);
+    expect(proofText(report.proofs, 1)).toMatch(/^ +peer +500 +500 +65,536$/m);
+  });
+
   test('prints the same figures as text', () => {
     const text = measurementText(report, report.ratios);
     expect(text).toMatch(/^ +peer +12\.[89] +\+0\.0% +78 +12\.8 +25\.4$/m);
@@ -202,6 +222,7 @@ describe('npm run bench', () => {
     [['--operations=sing'], "--operations has 'sing'"],
     [['--seconds=soon'], "--seconds must be a number above 0, not 'soon'"],
     [['--subjects=noble', '--operations=issue'], 'no subject has a row for issue'],
+    [['--subjects=noble', '--operations=present'], 'no subject has a row for present'],
     [['--fast'], "Unknown option '--fast'"],
     [['--subjects=simd128', '--operations=keygen', '--peer', peerCommand('output')], 'differ'],
   ])('fails on %j', (args, message) => {

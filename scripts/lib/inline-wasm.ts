@@ -59,7 +59,8 @@ export const inlineWasm: Plugin = {
     if (!id.endsWith('.wasm')) return null;
     const bytes = readFileSync(id);
     if (!PATCHED.includes(resolve(id))) {
-      const carried = dirname(resolve(id)) === DEFLATED ? deflateRawSync(bytes, { level: 9 }) : bytes;
+      const carried =
+        dirname(resolve(id)) === DEFLATED ? deflateRawSync(bytes, { level: 9 }) : bytes;
       return { code: `export default '${carried.toString('base64')}';`, moduleType: 'js' };
     }
     const { fresh, steps } = difference(readFileSync(join(dirname(id), BASE)), bytes);

@@ -27,6 +27,11 @@ for await (const line of createInterface({ input: process.stdin })) {
     console.log(fault === 'greeting' ? 'hi' : 'scheme zkdilithium');
     continue;
   }
+  if (operation === 'present' || operation === 'check') {
+    // A proof of 65,536 bytes takes 500 ms to make, and 20 to check.
+    console.log(`${operation === 'present' ? 5e8 : 2e7}:00010000`);
+    continue;
+  }
   if (fault === 'exit') process.exit(1);
   const fields = Array.from({ length: Number(count) }, (_, call) => {
     const index = (Number(first) + call) % 256;

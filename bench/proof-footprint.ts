@@ -1,0 +1,39 @@
+/** What credentials cost a page, in bytes and in memory. */
+
+import { gzipSync } from 'node:zlib';
+import * as credentials from 'zkdilithium/credentials';
+import { watchWasm } from '../test/support/cores.js';
+import { sampleCredential } from './harness/proofs.js';
+import { sum } from './harness/statistics.js';
+import { splitProbe } from './site.js';
+
+export const PROOF_TARGETS = { gzippedBytes: 400_000, memoryBytes: 64 * 2 ** 20 };
+
+/** For each build of the prover: its file, and every other file but the other build's. */
+export async function proverDownloads(): Promise<
+  { name: string; bytes: number; gzippedBytes: number }[]
+> {
+  const files = Object.entries(await splitProbe('holder'));
+  const buildOf = (file: string): string | undefined => /prover-(simd128|scalar)/.exec(file)?.[1];
+  return files
+    .flatMap(([file]) => buildOf(file) ?? [])
+    .map((build) => {
+      const fetched = files.filter(([file]) => (buildOf(file) ?? build) === build);
+      const contents = fetched.map(([, text]) => Buffer.from(text));
+      return {
+        name: `credentials with the ${build} prover, minified`,
+        bytes: sum(contents.map(({ length }) => length)),
+        gzippedBytes: sum(contents.map((bytes) => gzipSync(bytes, { level: 9 }).length)),
+      };
+    });
+}
+
+/** The size of the prover's memory after some proofs. */
+export async function proverMemoryBytes(): Promise<number> {
+  const { credential, policy } = await sampleCredential(credentials);
+  const { memories, restore } = watchWasm();
+  for (const counter of [0, 1, 2]) await credential.present(policy, { counter });
+  restore();
+  if (memories.length !== 1) throw new Error("the prover's instance was not seen");
+  return sum(memories.map((memory) => memory().length));
+}
