@@ -1,0 +1,48 @@
+/** What a bundler takes along for each kind of program. */
+
+import { build } from 'rolldown';
+import { expect, test } from 'vitest';
+import { PROOF_TARGETS, proverDownloads } from '../../bench/proof-footprint.js';
+import { ROOT } from '../support/install.js';
+
+/** Whether the bundle of some exports holds the prover's wasm, its glue, and any credential code. */
+async function contentOf(names, file, treeshake = true) {
+  const code = `export ${names} from '${ROOT}dist/${file}.js';`;
+  const program = { name: 'program', resolveId: (id) => (id === 'main' ? id : null) };
+  const { output } = await build({
+    input: 'main',
+    plugins: [{ ...program, load: (id) => (id === 'main' ? code : null) }],
+    external: /\.wasm\b/,
+    treeshake,
+    write: false,
+  });
+  const text = output.map((chunk) => chunk.code).join();
+  return {
+    wasm: text.length > 500_000 || /prover-\w+\.wasm/.test(text),
+    glue: text.includes('passArray8ToWasm0'),
+    credentials: /zkdilithium (attribute|holder key)/.test(text),
+  };
+}
+
+test.each(['esm', 'workerd', 'edge-light'])('in the %s build', async (kind) => {
+  const [everything, nothing] = [true, false].map((is) => ({
+    wasm: is,
+    glue: is,
+    credentials: is,
+  }));
+  expect(await contentOf('*', `${kind}/credentials`)).toEqual(everything);
+  expect(await contentOf('*', `${kind}/index`, false)).toEqual(nothing);
+  const issuer = await contentOf('{ CredentialIssuer, IssuerInfo }', `${kind}/credentials`);
+  expect(issuer).toEqual({ ...nothing, credentials: true });
+  const worker = await contentOf('{ serveProver }', `${kind}/credentials-worker`);
+  expect(worker).toEqual({ ...nothing, glue: true });
+});
+
+test('a page that presents downloads at most 400 KB gzipped, the signer included', async () => {
+  const downloads = await proverDownloads();
+  expect(downloads).toHaveLength(2);
+  for (const { gzippedBytes } of downloads) {
+    expect(gzippedBytes).toBeLessThanOrEqual(PROOF_TARGETS.gzippedBytes);
+  }
+  expect(PROOF_TARGETS.gzippedBytes).toBe(400_000);
+});

@@ -1,0 +1,20 @@
+/** Runs the examples of the guide. Those for a page run in a browser: see `test/matrix`. */
+
+import { expect, test } from 'vitest';
+import * as credentials from 'zkdilithium/credentials';
+import * as worker from 'zkdilithium/credentials/worker';
+import { examplesOf, pageOf } from '../privacy-pass/examples.js';
+
+const { names, check } = await examplesOf('credentials.md');
+
+test('every example is run, here or in the matrix', () => {
+  const inPage = 'page.mjs prover-worker.mjs own-worker.mjs';
+  expect(names).toBe(`issue.mjs present.mjs limit.mjs renew.mjs ${inPage}`);
+});
+
+test.each(['present.mjs', 'limit.mjs', 'renew.mjs'])('%s', (name) => check(name));
+
+test('every export is in the reference', () => {
+  const [, reference] = pageOf('credentials.md').split('## Reference');
+  for (const name of Object.keys({ ...credentials, ...worker })) expect(reference).toContain(name);
+});

@@ -1,0 +1,104 @@
+/** The Worker wrapper, on a thread of Node. The matrix runs it in the browsers. */
+
+import { resolveObjectURL } from 'node:buffer';
+import { Worker as Thread } from 'node:worker_threads';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import * as native from 'zkdilithium/credentials/native';
+import { createProverWorker, serveProver } from 'zkdilithium/credentials/worker';
+import { failureOf, issued, policyWith } from './support.js';
+
+const { credential, info } = await issued(native);
+const policy = policyWith({ show: ['tier'], scope: new Uint8Array(1), limit: 2 });
+
+const SCOPE = `const { parentPort } = require('node:worker_threads');
+  globalThis.postMessage = (data) => parentPort.postMessage(data);
+  globalThis.addEventListener = (type, listen) => parentPort.on(type, (data) => listen({ data }));`;
+const SERVING = "require('zkdilithium/credentials/worker').serveProver();";
+
+/** A Web Worker that runs `script`, and keeps what it was sent. */
+function workerOf(script) {
+  const thread = new Thread(`${SCOPE}${script}`, { eval: true, execArgv: [] });
+  onTestFinished(() => thread.terminate());
+  const sent = [];
+  return {
+    sent,
+    thread,
+    postMessage(message, transfer) {
+      thread.postMessage(message, transfer);
+      sent.push(message);
+    },
+    addEventListener: (type, listen) =>
+      thread.on(type, (data) => listen(type === 'error' ? data : { data })),
+    terminate: vi.fn(() => thread.terminate()),
+  };
+}
+
+test('each call gets its own answer, from one Worker, and the secrets are moved there', async () => {
+  const worker = workerOf(`postMessage(null); postMessage('a message of my own'); ${SERVING}`);
+  const start = vi.fn(() => worker);
+  const prover = createProverWorker({ start });
+  const tags = await Promise.all(
+    [0, 1].map(async (counter) => {
+      const presentation = await prover.present(credential, policy, { counter });
+      return (await native.verifyPresentation(presentation, info, policy)).tag;
+    }),
+  );
+  const direct = await credential.present(policy, { counter: 1 });
+  expect(tags[1]).toEqual((await native.verifyPresentation(direct, info, policy)).tag);
+  expect(tags[0]).not.toEqual(tags[1]);
+  expect(start).toHaveBeenCalledTimes(1);
+  const [, bytes, , seed] = worker.sent[0].job;
+  expect([bytes.length, seed.length]).toEqual([0, 0]);
+});
+
+test('the built-in script needs no other file', async () => {
+  const urls = [];
+  vi.stubGlobal('Worker', function Refusing(url) {
+    urls.push(url);
+    throw new Error('refused');
+  });
+  onTestFinished(() => void vi.unstubAllGlobals());
+  await expect(createProverWorker().load()).rejects.toThrow('add blob: to worker-src');
+  const script = await resolveObjectURL(urls[0]).text();
+  const prover = createProverWorker({ start: () => workerOf(script) });
+  const presentation = await prover.present(credential, policy, { counter: 0 });
+  expect((await native.verifyPresentation(presentation, info, policy)).ok).toBe(true);
+});
+
+test('a mistake starts no Worker', async () => {
+  const start = vi.fn();
+  const { present } = createProverWorker({ start });
+  const unmet = policyWith({ bounds: { tier: { min: 4 } } });
+  await expect(present(credential, unmet)).rejects.toMatchObject({ code: 'POLICY_NOT_MET' });
+  await expect(present(policy, credential)).rejects.toThrow('present(credential, policy');
+  expect(start).toHaveBeenCalledTimes(0);
+  expect(() => createProverWorker({ start: 'worker.js' })).toThrow('options.start must be a func');
+  expect(() => createProverWorker({ url: 'worker.js' })).toThrow('unknown field "url"');
+  expect(serveProver).toThrow("must be called in a Worker's script");
+});
+
+test('a Worker that fails is sent nothing, and is replaced', async () => {
+  const workers = [];
+  const scripts = ['throw new Error("broken")', SERVING];
+  const prover = createProverWorker({
+    start: () => workers[workers.push(workerOf(scripts.shift())) - 1],
+  });
+  const error = await failureOf(() => prover.present(credential, policy, { counter: 0 }));
+  expect(error).toMatchObject({ code: 'WORKER_UNAVAILABLE' });
+  expect(error.message).toContain('did not run (broken)');
+  expect(workers[0].sent).toEqual([]);
+  expect(await prover.load()).toBe('simd128');
+});
+
+test('close ends the Worker, and every pending and later call', async () => {
+  const worker = workerOf(SERVING);
+  const prover = createProverWorker({ start: () => worker });
+  const send = worker.postMessage;
+  worker.postMessage = (...args) => {
+    send(...args);
+    queueMicrotask(prover[Symbol.dispose]);
+  };
+  await expect(prover.present(credential, policy, { counter: 0 })).rejects.toThrow('been closed');
+  await expect(prover.load()).rejects.toMatchObject({ code: 'WORKER_UNAVAILABLE' });
+  expect([worker.sent.length, worker.terminate.mock.calls.length]).toEqual([1, 1]);
+});
