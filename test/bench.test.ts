@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
 import * as wasm from 'zkdilithium';
 import { measure } from '../bench/harness/measure.js';
 import { proofText } from '../bench/harness/proofs.js';
@@ -79,6 +79,29 @@ describe('the harness', () => {
     const { results } = await measure([claiming('a', () => 2 ** -8, log)], ['sign'], ONCE);
     expect(log.at(-1)).toMatchObject({ first: 0, count: 1024 });
     expect(results[0].meanMs).toBe(2 ** -8);
+  });
+
+  test.each([
+    ['a quick machine', () => 0.125, 256],
+    ['a slow machine', () => 10, 32],
+    ['a machine that slows down after warm-up', (now) => (now < 1500 ? 2 : 12), 256],
+  ])('ends a punctual run on time on %s', async (_, callMs, inputs) => {
+    // The clock is simulated: only calls move it, and reading it.
+    let now = 0;
+    const clock = vi.spyOn(performance, 'now').mockImplementation(() => (now += 2 ** -10));
+    const subjects = ['a', 'b', 'c'].map((name) =>
+      claiming(name, () => {
+        const ms = callMs(now);
+        now += ms;
+        return ms;
+      }),
+    );
+    const schedule = { seconds: 5, leastPasses: 3, punctual: true };
+    const measured = await measure(subjects, ['sign'], schedule).finally(() => clock.mockRestore());
+    expect(now).toBeGreaterThan(4000);
+    expect(now).toBeLessThan(5020);
+    expect(measured.inputs).toBe(inputs);
+    expect(measured.results[0].messages.eachMs).toHaveLength(inputs);
   });
 
   test('takes an overhead from the inputs in pairs', () => {

@@ -32,20 +32,25 @@ interface Batch {
 export class Cell {
   batches: Batch[] = [];
   #callMs = Number.POSITIVE_INFINITY;
+  #lastCallMs = 0;
   #rounds = 0;
   #steadyRounds = 0;
-  readonly #calls: number;
+  /** How many different calls a pass makes. */
+  #calls = 0;
 
   /** @param check - Throws unless a lap has the right output for its first input. */
   constructor(
     private readonly task: Task,
     private readonly check: (lap: Lap, index: number) => void,
-  ) {
-    this.#calls = INPUTS / task.inputsPerCall;
-  }
+  ) {}
 
   get isWarm(): boolean {
     return this.#steadyRounds >= STEADY_ROUNDS || this.#rounds >= MOST_ROUNDS;
+  }
+
+  /** Milliseconds for one input in the last round of warm-up, noise included. */
+  get inputMs(): number {
+    return this.#lastCallMs / this.task.inputsPerCall;
   }
 
   /** Repeats the first inputs for `ms`, and notes whether they are still getting faster. */
@@ -56,13 +61,19 @@ export class Cell {
     const callMs = mean(times);
     this.#steadyRounds = callMs < this.#callMs * GAIN ? 0 : this.#steadyRounds + 1;
     this.#callMs = Math.min(this.#callMs, callMs);
+    this.#lastCallMs = callMs;
     this.#rounds++;
   }
 
-  /** Cuts the inputs into batches of about `ms`. A fast task takes its inputs several times over. */
-  plan(ms: number): void {
+  /**
+   * Cuts the first `inputs` into batches of about `ms`. A task too fast to fill one batch with them
+   * goes on through the rest, and round again.
+   */
+  plan(ms: number, inputs: number): void {
+    const least = Math.ceil(inputs / this.task.inputsPerCall);
     const wanted = Math.ceil(ms / this.#callMs);
-    const calls = this.#calls * Math.ceil(wanted / this.#calls);
+    const calls = least * Math.ceil(wanted / least);
+    this.#calls = Math.min(calls, INPUTS / this.task.inputsPerCall);
     const length = Math.floor(calls / wanted);
     const edge = (batch: number): number => Math.floor((batch * calls) / length);
     this.batches = Array.from({ length }, (_, batch) => ({

@@ -5,7 +5,7 @@ import { clockTick, interleave, type Schedule } from './interleave.js';
 import { Outputs } from './outputs.js';
 import { quantile } from './statistics.js';
 import type { Subject } from './task.js';
-import { INPUTS, ROWS, type Row } from './workload.js';
+import { ROWS, type Row } from './workload.js';
 
 export interface Result {
   subject: string;
@@ -46,7 +46,7 @@ export async function measure(
   if (entries.length === 0) throw new Error(`no subject has a row for ${rows.join(' or ')}`);
   const tickMs = clockTick();
   const cells = entries.map(({ cell }) => cell);
-  const passes = await interleave(cells, tickMs, schedule);
+  const { inputs, passes } = await interleave(cells, tickMs, schedule);
 
   const results = entries.map(({ subject, row, cell }): Result => {
     const { meanMs, spread, callsMs } = cell.timing(tickMs);
@@ -57,7 +57,7 @@ export async function measure(
   });
   return {
     statistic: STATISTIC,
-    inputs: INPUTS,
+    inputs,
     passes,
     tickMs,
     subjects: subjects.map(({ name, scheme }) => ({
