@@ -3,6 +3,8 @@
 import { parseArgs } from 'node:util';
 import { build, type InlineConfig, preview } from 'vite';
 import { ISOLATION_HEADERS } from '../bench/isolation.js';
+import { renderedDocs } from './lib/page-docs.js';
+import { fetchedProver } from './lib/page-prover.js';
 import { fail } from './lib/shell.js';
 
 const { positionals, values } = parseArgs({
@@ -22,6 +24,8 @@ const config: InlineConfig = {
   base: './',
   // The page's Content-Security-Policy allows no data: address.
   build: { assetsInlineLimit: 0, modulePreload: false },
+  plugins: [fetchedProver(), renderedDocs()],
+  worker: { format: 'es' },
   preview: { host: '127.0.0.1', port: Number(values.port), headers: ISOLATION_HEADERS },
 };
 

@@ -1,260 +1,171 @@
-/** The built page in Chromium, under a sub-path and a strict Content-Security-Policy. */
+/** The page as a whole, its linkable token and its benchmark, in Chromium. */
 
-import { cpSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { chromium } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
-import { sign } from 'zkdilithium';
-import { browserPath, CHROMIUM_FLAGS } from '../../scripts/lib/browsers.js';
-import { serve } from '../../scripts/lib/server.js';
+import { expect, test } from 'vitest';
+import { mean, median } from '../../bench/harness/statistics.js';
+import { version } from '../../package.json';
+import { duration } from '../../www/src/units.js';
 import { WASM_BACKENDS } from '../support/backends.js';
-import { exec, ROOT, remove, temporaryFolder } from '../support/install.js';
 import { gold, toHex } from '../support/vectors.js';
+import {
+  button,
+  downloaded,
+  drivePage,
+  faults,
+  field,
+  isOnScreen,
+  overflowing,
+  PHONE,
+  page,
+  shows,
+  TIME,
+  textOf,
+} from './support/page.js';
 
-const SUB_PATH = 'some/sub-path/';
-const POLICY =
-  "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self'";
-const TIME = /\d\s[µm]?s/;
-const PHONE = { width: 320, height: 640 };
-
-const folder = temporaryFolder();
-const server = await serve({ root: folder, headers: { 'Content-Security-Policy': POLICY } });
-const home = server.url + SUB_PATH;
-const browser = await chromium.launch({
-  executablePath: browserPath('chromium'),
-  args: [...CHROMIUM_FLAGS],
-});
-
-beforeAll(() => {
-  exec('npm', ['run', 'build:www'], ROOT, { ...process.env, NODE_ENV: 'production' });
-  cpSync(join(ROOT, 'www/dist'), join(folder, SUB_PATH), { recursive: true });
-});
-
-afterAll(async () => {
-  await browser.close();
-  server.close();
-  remove(folder);
-});
-
-let page: import('playwright-core').Page;
-/** Errors, violations of the policy, failed requests, and requests that leave the sub-path. */
-let faults: string[];
-
-const button = (name) => page.getByRole('button', { name, exact: true });
-const field = (name) => page.getByRole('textbox', { name, exact: true });
-const shows = (selector, text) => page.locator(selector, { hasText: text }).waitFor();
-
-async function downloaded(name) {
-  const [download] = await Promise.all([page.waitForEvent('download'), button(name).click()]);
-  return { name: download.suggestedFilename(), buffer: readFileSync(await download.path()) };
-}
-
-async function choose(name, file) {
-  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button(name).click()]);
-  await chooser.setFiles({ mimeType: 'application/octet-stream', ...file });
-}
-
-async function makeGoldKey() {
-  await field('Seed').fill(toHex(gold.seed));
-  await button('Make key').click();
-  await shows('#keygen-status', 'from the hex seed');
-}
-
-async function verdict(text) {
-  await button('Verify').click();
-  await shows('#verify-status', text);
-}
-
-/** What sticks out of the window, or out of its card. */
-const overflowing = () =>
-  page.evaluate(() => {
-    const wide = [...document.querySelectorAll('html, .card, pre')];
-    return wide
-      .filter((each) => each.scrollWidth > each.clientWidth)
-      .map((each) => each.textContent);
-  });
-
-beforeEach(async () => {
-  const context = await browser.newContext({ permissions: ['clipboard-read', 'clipboard-write'] });
-  faults = [];
-  context.on('request', (request) => {
-    const url = request.url();
-    if (!url.startsWith(home) && !url.startsWith(`blob:${server.url}`)) faults.push(url);
-  });
-  context.on('response', (response) => response.ok() || faults.push(response.url()));
-  context.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
-  context.on('weberror', (error) => faults.push(error.error().message));
-  await context.addInitScript(() =>
-    addEventListener('securitypolicyviolation', (event) => console.error(event.violatedDirective)),
-  );
-  page = await context.newPage();
-  await page.goto(home);
-  await shows('#verify-status', /^Valid/);
-});
-
-afterEach(async () => {
-  await page.context().close();
-  expect(faults).toEqual([]);
-});
+const { folder } = await drivePage();
 
 test('a violation of the policy would be noticed', async () => {
   await page.evaluate(() => document.body.setAttribute('style', 'color: red'));
   await expect.poll(() => faults).toContain('style-src-attr');
-  faults = [];
+  faults.length = 0;
 });
 
-describe('Try it', () => {
-  test('makes the gold signature, which fails with a flipped bit', async () => {
-    expect(await field('Public key').inputValue()).toMatch(/^[\da-f]{6208}$/);
-    await makeGoldKey();
-    await field('Message').fill('test');
-    await button('Sign').click();
-    await verdict(/^Valid/);
-    expect(await field('Public key').inputValue()).toBe(toHex(gold.publicKey));
-    expect(await field('Signature').inputValue()).toBe(toHex(gold.signature));
-    for (const step of ['keygen', 'sign', 'verify']) await shows(`#${step}-status`, TIME);
-
-    await button('Flip a bit').click();
-    await shows('#verify-status', /^Not valid/);
-    const flipped = await field('Signature').inputValue();
-    const difference = BigInt(`0x${flipped}`) ^ BigInt(`0x${toHex(gold.signature)}`);
-    expect(difference.toString(2)).toMatch(/^10*$/);
-    await button('Flip it back').click();
-    await shows('#verify-status', /^Valid/);
-
-    await field('Message').fill('Test');
-    await shows('#verify-status', 'Not verified yet');
-    await verdict(/^Not valid/);
-  });
-
-  test('signs a chosen file byte for byte', async () => {
-    const buffer = Buffer.from([0xef, 0xbb, 0xbf, 13, 10, 0, 255]);
-    await makeGoldKey();
-    await choose('Choose a file', { name: 'odd.bin', buffer });
-    await shows('#message-note', /7\sbytes in the file odd.bin/);
-    await button('Sign').click();
-    await verdict(/^Valid/);
-    expect(await field('Signature').inputValue()).toBe(toHex(sign(buffer, gold.secretKey)));
-    await button('Use text').click();
-    await verdict(/^Not valid/);
-  });
-
-  test('reads pastes, and names the cause of a wrong one', async () => {
-    const base64 = (bytes, format) => Buffer.from(bytes).toString(format);
-    await field('Message').fill('test');
-    await field('Secret key').fill(base64(gold.secretKey, 'base64').replace(/.{64}/g, '$&\n'));
-    expect(await field('Public key').inputValue()).toBe(toHex(gold.publicKey));
-    await field('Public key').fill(`\ufeff 0x${toHex(gold.publicKey).toUpperCase()} `);
-    await field('Signature').fill(base64(gold.signature, 'base64url'));
-    await shows('#signature-note', 'read as base64url');
-    await verdict(/^Valid/);
-
-    await field('Signature').fill(toHex(gold.publicKey));
-    await shows('#signature-note', 'That is the length of a public key');
-    expect(await field('Signature').getAttribute('aria-invalid')).toBe('true');
-    await verdict('The signature must have 2340 bytes');
-    await field('Secret key').fill(`00${toHex(gold.secretKey).slice(2)}`);
-    await shows('#secretKey-note', 'is damaged');
-    await field('Seed').fill('A'.repeat(43));
-    await button('Make key').click();
-    await shows('#keygen-status', 'could be base64, or hex');
-  });
-
-  test.each(['hex', 'base64', 'base64url'])('copies and loads back %s', async (format) => {
-    const before = Buffer.from(await field('Signature').inputValue(), 'hex');
-    await page.getByRole('radio', { name: format, exact: true }).check();
-    await button('Copy signature').click();
-    await shows('#signature-note', 'Copied');
-    expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(before.toString(format));
-
-    for (const name of ['Secret key', 'Public key', 'Signature']) {
-      const shown = await field(name).inputValue();
-      const file = await downloaded(`Download ${name.toLowerCase()}`);
-      await field(name).clear();
-      await choose(`Load ${name.toLowerCase()}`, file);
-      await shows('.note', `from ${file.name}`);
-      expect(await field(name).inputValue()).toBe(shown);
-    }
-    await verdict(/^Valid/);
-    await choose('Load signature', await downloaded('Download public key'));
-    await shows('#signature-note', /was not loaded.*length of a public key/);
-  });
-});
-
-describe('Benchmark', () => {
-  test('can be cancelled, then fills its table and charts, and exports JSON', async () => {
-    expect(await page.getByLabel('Duration').inputValue()).toBe('15');
-    await page.getByLabel('Duration').selectOption('60');
-    const started = page.waitForEvent('worker');
-    await button('Run benchmark').click();
-    const closed = (await started).waitForEvent('close', { timeout: 60_000 });
-    await expect
-      .poll(() => page.locator('progress').evaluate(({ value }) => value), { timeout: 60_000 })
-      .toBeGreaterThan(0);
-    await button('Cancel').click();
-    await closed;
-    await shows('#benchmark-status', 'Cancelled');
-    expect(await button('Export JSON').isDisabled()).toBe(true);
-
-    await page.getByLabel('Duration').selectOption('5');
-    await button('Run benchmark').click();
-    await page.getByRole('table').waitFor({ timeout: 150_000 });
-    await shows('#benchmark-status', /^Chrome \d+ uses the .*SIMD.* back end/);
-
-    const report = JSON.parse((await downloaded('Export JSON')).buffer);
-    const checksums = Object.fromEntries(report.subjects.map((s) => [s.name, s.checksum]));
-    expect(checksums).toEqual({
-      ...Object.fromEntries(WASM_BACKENDS.map((name) => [name, '825cc34f'])),
-      noble: expect.any(String),
-      Ed25519: expect.any(String),
-    });
-    expect(report.userAgent).toContain('Chrome');
-    expect(report.results).toHaveLength(3 * report.subjects.length);
-    expect(await page.locator('tbody td:last-child').allTextContents()).toEqual(
-      report.results.map(({ perSecond }) => Math.round(perSecond).toLocaleString('en-US')),
+test('keygen, sign and verify are timed on the first screen, in light and in dark', async () => {
+  for (const step of ['keygen', 'sign', 'verify']) {
+    await shows(`#${step}-status`, TIME);
+    expect(await isOnScreen(page.locator(`#${step}-status`))).toBe(true);
+  }
+  const brightness = () =>
+    page.evaluate(() =>
+      Number(/\d+/.exec(getComputedStyle(document.documentElement).backgroundColor)),
     );
-    expect(await page.locator('#charts .bar').count()).toBe(report.results.length);
-    const counted = await page
-      .locator('#histogram .bar')
-      .evaluateAll((bars) => bars.reduce((sum, { title }) => sum + Number.parseInt(title, 10), 0));
-    expect(counted).toBe(256);
-
-    await page.setViewportSize(PHONE);
-    expect(await overflowing()).toEqual([]);
-  });
+  expect(await brightness()).toBeGreaterThan(200);
+  await page.emulateMedia({ colorScheme: 'dark' });
+  expect(await brightness()).toBeLessThan(50);
 });
 
-describe('Privacy Pass', () => {
-  test('steps from a challenge to a refused replay', async () => {
-    await page.setViewportSize(PHONE);
-    const steps = {
-      challenge: '65',
-      request: '75',
-      issuance: '2,340',
-      redemption: '2,474',
-      replay: '2,474',
-    };
-    for (const [step, bytes] of Object.entries(steps)) {
-      await button(`Next: ${step}`).click();
-      await shows(
-        '[aria-current=step]',
-        new RegExp(`^\\s*${step}.*${bytes}\\sbytes.*${TIME.source}`, 'is'),
-      );
-    }
-    await shows('#origin-sees', /First use\s*Accepted\s*Second use\s*Refused: spent/);
-    expect(await page.locator('#issuer-sees').textContent()).not.toMatch(/shop|Nonce/);
-    const [atOrigin, atIssuer] = await page
-      .locator('.seen [data-tone=link] code')
-      .allTextContents();
-    expect(atOrigin).toMatch(/^[\da-f]{16}/);
-    expect(atIssuer).toBe(atOrigin);
-    await shows('#tokens', 'This token is linkable');
-    expect(await overflowing()).toEqual([]);
+test('it links to the paper, and carries the docs and the licence', async () => {
+  const link = (name) => page.getByRole('link', { name, exact: true });
+  expect(await link('the paper').getAttribute('href')).toBe('https://eprint.iacr.org/2023/414');
+  await link('MIT licence').click();
+  await shows('main', 'Permission is hereby granted');
+  await link('All docs').click();
+  await link('API').first().click();
+  await page.waitForURL('**/docs/api.html');
+  await shows('main', 'SigningKey');
 
-    await button('Start again').click();
-    await button('Next: challenge').waitFor();
-    expect(await page.locator('.seen > *').count()).toBe(0);
+  const files = readdirSync(folder, { recursive: true });
+  const read = (file) => readFileSync(join(folder, file), 'utf8');
+  const broken = files
+    .filter((file) => file.endsWith('.html'))
+    .flatMap((file) =>
+      [...read(file).matchAll(/href="([^":#]+)[#"]/g)].map(([, to]) => join(file, '..', to)),
+    )
+    .filter((target) => !files.includes(target));
+  expect(broken).toEqual([]);
+});
+
+test('a token goes from a challenge to a refused replay, in view on a phone', async () => {
+  await page.setViewportSize(PHONE);
+  await page.locator('#next').evaluate((next) => next.scrollIntoView({ block: 'end' }));
+  const stages = {
+    challenge: ['65', /Context.*tie the token to this period/],
+    request: ['75', /issuer sees: Commitment/],
+    issuance: ['2,340', /issuer sees: Signature/],
+    redemption: ['2,474', /Opening.*random bytes.*Accepted/],
+    replay: ['2,474', /Refused: spent/],
+  };
+  for (const [stage, [bytes, news]] of Object.entries(stages)) {
+    await button(`Next: ${stage}`).click();
+    await shows(
+      '[aria-current=step]',
+      new RegExp(`^${stage}.*${bytes}\\sbytes.*${TIME.source}`, 'is'),
+    );
+    await shows('#token-news', news);
+    for (const id of ['#next', '#story', '#token-news']) {
+      await expect.poll(() => isOnScreen(page.locator(id))).toBe(true);
+    }
+  }
+  await shows(page.locator('#tokens').getByRole('status'), /^Refused: spent/);
+  expect(await textOf('#issuer-sees')).not.toMatch(/shop|Nonce/);
+  const marks = await page.locator('#origin-sees mark, #issuer-sees mark').allTextContents();
+  expect(marks).toEqual([expect.stringMatching(/^[\da-f]{16}/), marks[0]]);
+  expect(await overflowing()).toEqual([]);
+
+  await button('Start again').click();
+  await button('Next: challenge').waitFor();
+  expect(await page.locator('#tokens .seen > *').count()).toBe(0);
+});
+
+test('the benchmark shows, warns, exports, and labels its results after a cancelled run', async () => {
+  // Whatever this machine does, the report gets a spread that calls for a warning.
+  await page.evaluate(() => {
+    globalThis.Worker = class extends Worker {
+      constructor(...given) {
+        super(...given);
+        this.addEventListener('message', ({ data }) => {
+          if (data?.result?.results) data.result.results[0].spread = 1234;
+        });
+      }
+    };
   });
+  const tops = () =>
+    page.locator('section').evaluateAll((all) => all.map((each) => each.offsetTop));
+  const before = await tops();
+  expect(await button('Export JSON').isDisabled()).toBe(true);
+  await page.getByLabel('Duration').selectOption('5');
+  await button('Run benchmark').click();
+  await shows('#benchmark-status', 'Done, with a warning');
+  await shows('#caveats', 'The spread reached 123400.0%');
+  await shows('#results-label', /5-second run.*Chrome \d+, which uses the .*SIMD.* back end/);
+  expect(await tops()).toEqual(before);
+
+  const report = JSON.parse((await downloaded('Export JSON')).buffer);
+  expect(report).toMatchObject({
+    version,
+    seconds: 5,
+    userAgent: expect.stringContaining('Chrome'),
+  });
+  expect(Math.abs(Date.parse(report.date) - Date.now())).toBeLessThan(600_000);
+  expect(report.subjects.map(({ name }) => name).sort()).toEqual(
+    [...WASM_BACKENDS, 'noble', 'Ed25519'].sort(),
+  );
+  expect(report.results).toHaveLength(3 * report.subjects.length);
+  expect(await page.locator('tbody td:last-child').allTextContents()).toEqual(
+    report.results.map(({ perSecond }) => Math.round(perSecond).toLocaleString('en-US')),
+  );
+  expect(await page.locator('#charts .bar').count()).toBe(report.results.length);
+  const { present, verify } = report.proofs;
+  await shows(
+    '#proof-figures',
+    `Present${duration(median(present.eachMs))}Verify${duration(median(verify.eachMs))}`,
+  );
+
+  const { eachMs } = report.results.find(
+    ({ subject, row }) => subject === report.backend && row === 'sign',
+  ).messages;
+  const counted = await page
+    .locator('#histogram .bar')
+    .evaluateAll((bars) => bars.reduce((sum, { title }) => sum + Number.parseInt(title, 10), 0));
+  expect(counted).toBe(eachMs.length);
+  await shows('#histogram', `Mean${duration(mean(eachMs))}`);
+
+  const label = await textOf('#results-label');
+  const [, ended] = /ended at (.*?): /.exec(label);
+  const started = page.waitForEvent('worker');
+  await button('Run benchmark').click();
+  const closed = (await started).waitForEvent('close');
+  await button('Cancel').click();
+  await closed;
+  await shows(
+    '#benchmark-status',
+    `Cancelled. The results below are from the earlier run, at ${ended}.`,
+  );
+  expect(await textOf('#results-label')).toBe(label);
+
+  await page.setViewportSize({ width: 320, height: 640 });
+  expect(await overflowing()).toEqual([]);
 });
 
 test('the keyboard reaches and works every part', async () => {
@@ -266,7 +177,7 @@ test('the keyboard reaches and works every part', async () => {
     expect(await control.evaluate((each) => getComputedStyle(each).outlineStyle)).toBe('solid');
     await page.keyboard.press('Enter');
   }
-  await press(page.getByRole('link', { name: 'Try it' }));
+  await press(page.getByRole('link', { name: 'Sign', exact: true }));
   await page.keyboard.press('Tab');
   await page.keyboard.press('ArrowRight');
   expect(await field('Public key').inputValue()).toHaveLength(4140);
@@ -279,22 +190,18 @@ test('the keyboard reaches and works every part', async () => {
   await shows('#verify-status', /^Valid/);
   await press(button('Flip a bit'));
   await shows('#verify-status', /^Not valid/);
-  await press(button('Run benchmark'));
-  await press(button('Cancel'));
-  await shows('#benchmark-status', 'Cancelled');
+  await press(button('Get credential'));
+  await shows('#issue-status', 'Your wallet holds');
+  const cinema = page.getByRole('article', { name: 'cinema.example' });
+  await press(button('Agree and visit', cinema));
+  await shows(cinema.getByRole('status'), /^Accepted/);
+  expect(await textOf(':focus')).toBe('Agree and visit');
   await press(button('Next: challenge'));
   await press(button('Next: request'));
   await shows('#issuer-sees', 'Commitment');
-});
-
-test('it follows the colour scheme', async () => {
-  const brightness = () =>
-    page.evaluate(() =>
-      Number(/\d+/.exec(getComputedStyle(document.documentElement).backgroundColor)),
-    );
-  expect(await brightness()).toBeGreaterThan(200);
-  await page.emulateMedia({ colorScheme: 'dark' });
-  expect(await brightness()).toBeLessThan(50);
+  await press(button('Run benchmark'));
+  await press(button('Cancel'));
+  await shows('#benchmark-status', 'Cancelled');
 });
 
 test('it says why if WebAssembly is missing', async () => {

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { bin } from '../../www/src/benchmark/bins.js';
 import { browserName } from '../../www/src/benchmark/labels.js';
+import { caveats } from '../../www/src/benchmark/report.js';
+import { yearsBefore } from '../../www/src/credentials/dates.js';
 import { duration } from '../../www/src/units.js';
 
 test.each([
@@ -33,4 +35,22 @@ test.each([
   ['Unknown/1.0', 'Unknown/1.0'],
 ])('%s is named %s', (userAgent, name) => {
   expect(browserName(userAgent)).toBe(name);
+});
+
+test.each([
+  [{}, /^$/],
+  [{ results: [{ spread: 0.02 }, { spread: 1.2 }] }, /^The spread reached 120.0%/],
+  [{ passes: 1 }, /^There was time for one pass only/],
+  [{ inputs: 32 }, /^There was time for only 32 messages/],
+])('a run with %j has the caveats %s', (change, expected) => {
+  const quiet = { results: [{ spread: 0.1 }], passes: 3, inputs: 256 };
+  expect(caveats({ ...quiet, ...change })).toMatch(expected);
+});
+
+test.each([
+  [new Date(2026, 11, 31, 23, 59), '2008-12-31'],
+  [new Date(2027, 0, 1, 0, 1), '2009-01-01'],
+  [new Date(2028, 1, 29), '2010-02-28'],
+])('on %s, 18-year-olds were born by %s', (today, born) => {
+  expect(yearsBefore(today, 18)).toBe(born);
 });

@@ -1,42 +1,50 @@
-import type { Progress } from '../../bench/harness/interleave.js';
 import type { Jobs } from './worker.js';
 
-/** A Web Worker whose jobs are called like functions. */
+type Arguments<Job extends keyof Jobs> =
+  Parameters<Jobs[Job]> extends [unknown, ...infer Rest] ? Rest : never;
+
+export interface Watch {
+  signal: AbortSignal;
+  /** Takes the share of the work that is done, from 0 to 1. */
+  onProgress(done: number): void;
+}
+
+/** A Web Worker whose jobs are called like functions, one at a time. */
 export class Background {
-  readonly #worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
-  readonly #ended: Promise<never>;
-  #end: (reason: Error) => void = () => {};
+  #worker: Worker | undefined;
 
-  constructor(onProgress?: (progress: Progress) => void) {
-    this.#ended = new Promise((_, reject) => {
-      this.#end = reject;
-    });
-    this.#ended.catch(() => {});
-    this.#worker.onmessage = ({ data }) => onProgress?.(data.progress);
-    this.#worker.onerror = ({ message }) =>
-      this.#end(new Error(`The Web Worker failed: ${message ?? 'its script did not load'}.`));
-  }
-
+  /** An abort ends the worker, which stops even a job that never yields. The next job starts another. */
   run<Job extends keyof Jobs>(
     job: Job,
-    ...args: Parameters<Jobs[Job]>
+    { signal, onProgress }: Watch,
+    ...args: Arguments<Job>
   ): Promise<Awaited<ReturnType<Jobs[Job]>>> {
-    const { port1, port2 } = new MessageChannel();
-    this.#worker.postMessage({ job, args }, [port2]);
+    signal.throwIfAborted();
+    this.#worker ??= new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
+    const worker = this.#worker;
     return new Promise((resolve, reject) => {
-      this.#ended.catch(reject);
-      port1.onmessage = ({ data }) => {
-        port1.close();
-        if ('error' in data) reject(new Error(data.error));
-        else resolve(data.result);
+      const abort = (): void => end(signal.reason);
+      const end = (reason: unknown): void => {
+        signal.removeEventListener('abort', abort);
+        this.stop();
+        reject(reason);
       };
+      signal.addEventListener('abort', abort);
+      worker.onerror = ({ message }) =>
+        end(new Error(`The Web Worker failed: ${message ?? 'its script did not load'}.`));
+      worker.onmessage = ({ data }) => {
+        if ('progress' in data) return onProgress(data.progress);
+        if ('error' in data) return end(new Error(data.error));
+        signal.removeEventListener('abort', abort);
+        resolve(data.result);
+      };
+      worker.postMessage({ job, args });
     });
   }
 
-  /** Ends the worker at once. Jobs that are still running reject with an `AbortError`. */
   stop(): void {
-    this.#worker.onmessage = null;
-    this.#worker.terminate();
-    this.#end(new DOMException('Cancelled.', 'AbortError'));
+    if (this.#worker) this.#worker.onmessage = null;
+    this.#worker?.terminate();
+    this.#worker = undefined;
   }
 }

@@ -21,10 +21,41 @@ export function span(className: string, ...children: (Node | string)[]): HTMLSpa
   return element('span', { className }, ...children);
 }
 
-/** Writes a line of status. The tone gives it a colour. */
-export function say(target: HTMLElement, text: string, tone: '' | 'good' | 'bad' = ''): void {
-  target.textContent = text;
+/** It gives a status its colour. */
+export type Tone = '' | 'good' | 'bad' | 'warning';
+
+export interface Status {
+  text: string;
+  tone?: Tone;
+}
+
+/** Writes a status. A screen reader repeats whatever is written, so the same text is left alone. */
+export function say(target: HTMLElement, { text, tone = '' }: Status): void {
+  if (target.textContent !== text) target.textContent = text;
   target.dataset.tone = tone;
+}
+
+export function failure(error: unknown): Status {
+  return { text: messageOf(error), tone: 'bad' };
+}
+
+/** Scrolls as little as it takes to show an outcome, unless the visitor has moved on from `cause`. */
+export function reveal(outcome: HTMLElement, cause: HTMLElement): void {
+  const { top, bottom } = cause.getBoundingClientRect();
+  if (bottom > 0 && top < innerHeight) outcome.scrollIntoView({ block: 'nearest' });
+}
+
+/** A list of named figures. */
+export function figures(named: Record<string, string>): HTMLElement[] {
+  return Object.entries(named).map(([name, figure]) =>
+    element('div', {}, element('dt', {}, name), element('dd', {}, figure)),
+  );
+}
+
+/** Fills a list with named figures. The same ones are left alone, so that a reader keeps their place. */
+export function showFigures(list: HTMLElement, named: Record<string, string> = {}): void {
+  if (list.textContent !== Object.entries(named).flat().join(''))
+    list.replaceChildren(...figures(named));
 }
 
 export function messageOf(error: unknown): string {

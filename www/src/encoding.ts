@@ -9,3 +9,8 @@ export function encode(bytes: Uint8Array, format: Format): string {
   if (format === 'base64') return base64;
   return base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
 }
+
+/** A copy of `bytes` that differs in one bit. */
+export function flipBit(bytes: Uint8Array, bit: number): Uint8Array {
+  return bytes.map((byte, at) => (at === bit >> 3 ? byte ^ (1 << (bit & 7)) : byte));
+}

@@ -1,19 +1,18 @@
-import { backend, lengths } from 'zkdilithium';
+import { backend } from 'zkdilithium';
 import { subjectName } from './benchmark/labels.js';
 import { startBenchmarking } from './benchmark/section.js';
-import { byId, messageOf, say } from './dom.js';
+import { startCredentials } from './credentials/section.js';
+import { byId, failure, say } from './dom.js';
 import { startTokens } from './tokens/section.js';
 import { startTrying } from './try/section.js';
-import { size } from './units.js';
 
-byId('fact-public-key').textContent = size(lengths.publicKey);
-byId('fact-signature').textContent = size(lengths.signature);
 try {
-  byId('fact-backend').textContent = subjectName(backend());
+  byId('backend').textContent = ` It runs on WebAssembly (${subjectName(backend())}).`;
   startTrying();
-  startBenchmarking();
+  startCredentials();
   startTokens();
+  startBenchmarking();
 } catch (error) {
-  say(byId('problem'), messageOf(error), 'bad');
+  say(byId('problem'), failure(error));
   for (const button of document.querySelectorAll('button')) button.disabled = true;
 }

@@ -8,3 +8,7 @@ export function duration(ms: number): string {
 export function size(bytes: number): string {
   return `${whole(bytes)}\u00a0${bytes === 1 ? 'byte' : 'bytes'}`;
 }
+
+export function timeOfDay(ms: number): string {
+  return new Date(ms).toLocaleTimeString([], { timeStyle: 'short' });
+}

@@ -1,22 +1,26 @@
-/** Everything slow runs here, so that the page stays responsive. */
+/** Signing and its benchmark run here, so that the page stays responsive. */
 
-import { runBenchmark } from './benchmark/run.js';
 import { messageOf } from './dom.js';
 import { keygenJob, signJob, verifyJob } from './try/jobs.js';
 
+/** The first argument of each job is a function that reports its progress, from 0 to 1. */
 const jobs = {
   keygen: keygenJob,
   sign: signJob,
   verify: verifyJob,
-  benchmark: (seconds: number) => runBenchmark(seconds, (progress) => postMessage({ progress })),
+  async benchmark(_: unknown, seconds: number) {
+    const { timeSignatures } = await import('./benchmark/signatures.js');
+    return timeSignatures(seconds);
+  },
 };
 export type Jobs = typeof jobs;
 
-addEventListener('message', async ({ data, ports: [reply] }: MessageEvent) => {
+addEventListener('message', async ({ data }: MessageEvent) => {
   try {
     const job = jobs[data.job as keyof Jobs] as (...args: unknown[]) => unknown;
-    reply?.postMessage({ result: await job(...data.args) });
+    const report = (progress: number): void => postMessage({ progress });
+    postMessage({ result: await job(report, ...data.args) });
   } catch (error) {
-    reply?.postMessage({ error: messageOf(error) });
+    postMessage({ error: messageOf(error) });
   }
 });

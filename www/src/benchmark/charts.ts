@@ -1,12 +1,14 @@
 /** The results as a table, bars and a histogram. All are plain elements, so they reflow. */
 
 import type { Result } from '../../../bench/harness/measure.js';
+import { mean } from '../../../bench/harness/statistics.js';
 import { percent, whole } from '../../../bench/harness/text.js';
 import { OPERATIONS, type Operation } from '../../../bench/harness/workload.js';
-import { element, span } from '../dom.js';
+import { element, figures, span } from '../dom.js';
 import { duration } from '../units.js';
 import { bin } from './bins.js';
 import { OPERATION_NAMES, subjectName } from './labels.js';
+import { NOISY } from './report.js';
 
 function byOperation<T>(
   results: readonly Result[],
@@ -44,16 +46,20 @@ export function barCharts(results: readonly Result[]): HTMLElement[] {
 export function tableBodies(results: readonly Result[]): HTMLElement[] {
   return byOperation(results, (name, group) => {
     const rows = group.map(({ subject, meanMs, spread, perSecond }) => {
-      const figures = [duration(meanMs), `+${percent(spread)}`, whole(perSecond)];
+      const cells = [
+        element('td', {}, duration(meanMs)),
+        element('td', { className: spread > NOISY ? 'noisy' : '' }, `+${percent(spread)}`),
+        element('td', {}, whole(perSecond)),
+      ];
       const head = element('th', { scope: 'row' }, subjectName(subject));
-      return element('tr', {}, head, ...figures.map((figure) => element('td', {}, figure)));
+      return element('tr', {}, head, ...cells);
     });
     const title = element('tr', {}, element('th', { scope: 'rowgroup', colSpan: 4 }, name));
     return element('tbody', {}, title, ...rows);
   });
 }
 
-export function histogram({ subject, meanMs, messages }: Result): HTMLElement[] {
+export function histogram({ subject, messages }: Result): HTMLElement[] {
   if (!messages) return [];
   const { width, counts } = bin(messages.eachMs);
   const tallest = Math.max(...counts);
@@ -65,11 +71,14 @@ export function histogram({ subject, meanMs, messages }: Result): HTMLElement[] 
   const ticks = [0, 1, 2, 3, 4].map((quarter) =>
     span('', `${edge((quarter * counts.length) / 4)}${quarter === 4 ? '+\u00a0ms' : ''}`),
   );
-  const figures = Object.entries({ Median: messages.p50Ms, Mean: meanMs, p99: messages.p99Ms }).map(
-    ([name, ms]) => element('div', {}, element('dt', {}, name), element('dd', {}, duration(ms))),
-  );
+  // The table's mean takes whole batches at their best, so it is not the mean of these bars.
+  const summary = figures({
+    Median: duration(messages.p50Ms),
+    Mean: duration(mean(messages.eachMs)),
+    p99: duration(messages.p99Ms),
+  });
   return [
-    element('dl', { className: 'facts' }, ...figures),
+    element('dl', { className: 'facts' }, ...summary),
     element('div', { className: 'columns', role: 'img', ariaLabel }, ...columns),
     element('div', { className: 'axis', ariaHidden: 'true' }, ...ticks),
   ];

@@ -1,72 +1,121 @@
 /** "Benchmark": starts and cancels a run, and shows and exports its report. */
 
-import type { Progress } from '../../../bench/harness/interleave.js';
+import { version } from '../../../package.json';
 import { Background } from '../background.js';
-import { byId, download, messageOf, say } from '../dom.js';
-import { duration } from '../units.js';
+import { loadProver } from '../credentials/prover.js';
+import { byId, download, figures, type Status, say } from '../dom.js';
+import { type Job, Step } from '../step.js';
+import { duration, size } from '../units.js';
 import { barCharts, histogram, tableBodies } from './charts.js';
-import { browserName, subjectName } from './labels.js';
-import type { Report } from './run.js';
+import { subjectName } from './labels.js';
+import { type ProofTimes, timeProofs } from './proofs.js';
+import { caveats, label, type Report, timeOf } from './report.js';
 
-/** The part of the progress bar that stands for warm-up. */
-const WARM_UP = 0.1;
+/** The share of a run that goes to proofs. */
+const PROOF_SHARE = 0.3;
+/** Each step of the bar wakes this thread, which should not compete with the benchmark. */
+const PROGRESS_MS = 250;
+
+function showProofs({ present, verify, medianBytes }: ProofTimes): void {
+  const { length } = present.eachMs;
+  byId('proof-figures').replaceChildren(
+    ...figures({
+      Present: duration(present.medianMs),
+      Verify: duration(verify.medianMs),
+      'Proof size': size(medianBytes),
+    }),
+  );
+  byId('proof-note').textContent =
+    (length === 1
+      ? 'There was time for one proof only. '
+      : `The medians of ${length} proofs; the best were ${duration(present.bestMs)} and ${duration(verify.bestMs)}. `) +
+    'A proof shows one attribute, bounds another and has a tag. Presenting includes the trip to its Worker.';
+}
 
 function show(report: Report): void {
-  const { results, backend, subjects, inputs, passes, tickMs } = report;
+  const { results, backend, subjects } = report;
   const table = byId<HTMLTableElement>('table');
   for (const body of [...table.tBodies]) body.remove();
   table.append(...tableBodies(results));
   byId('charts').replaceChildren(...barCharts(results));
   const signing = results.find(({ subject, row }) => subject === backend && row === 'sign');
   byId('histogram').replaceChildren(...(signing ? histogram(signing) : []));
-  byId('histogram-subject').textContent = `${inputs} messages on ${subjectName(backend)}`;
+  byId('histogram-subject').textContent =
+    `${signing?.messages?.eachMs.length} messages on ${subjectName(backend)}`;
   byId('ed25519-key').hidden = !subjects.some(({ scheme }) => scheme === 'Ed25519');
+  showProofs(report.proofs);
+  say(byId('results-label'), { text: label(report) });
+  say(byId('caveats'), { text: caveats(report), tone: 'warning' });
   byId('results').hidden = false;
-  say(
-    byId('benchmark-status'),
-    `${browserName(report.userAgent)} uses the ${subjectName(backend)} back end. ` +
-      `${passes} passes over ${inputs} inputs, on a clock with steps of ${duration(tickMs)}. ` +
-      'Every timed output was checked.',
-  );
+}
+
+/** The prover is fetched before the clock starts. Proofs go first, as their time is harder to cut. */
+async function measure(seconds: number, job: Job): Promise<Report> {
+  const prover = await loadProver(job);
+  job.announce('Timing…');
+  const start = performance.now();
+  const elapsed = (): number => (performance.now() - start) / 1000;
+  const timer = setInterval(() => job.onProgress(Math.min(elapsed() / seconds, 1)), PROGRESS_MS);
+  const background = new Background();
+  try {
+    const proofs = await timeProofs(prover, PROOF_SHARE * seconds, job.signal);
+    const signatures = await background.run('benchmark', job, seconds - elapsed());
+    const { userAgent } = navigator;
+    return { date: new Date().toISOString(), version, userAgent, seconds, ...signatures, proofs };
+  } finally {
+    clearInterval(timer);
+    background.stop();
+  }
 }
 
 export function startBenchmarking(): void {
   const button = byId('run');
+  const choice = byId<HTMLSelectElement>('seconds');
   const exportButton = byId<HTMLButtonElement>('export');
-  const meter = byId<HTMLProgressElement>('progress');
-  const status = byId('benchmark-status');
-  let running: Background | undefined;
+  let report: Report | undefined;
 
-  function onProgress({ phase, done }: Progress): void {
-    meter.value = phase === 'warm-up' ? done * WARM_UP : WARM_UP + done * (1 - WARM_UP);
-    const text = phase === 'warm-up' ? 'Warming up…' : 'Timing…';
-    if (status.textContent !== text) say(status, text);
+  function idle(): Status {
+    if (!report)
+      return { text: 'It runs in Web Workers. Keep this tab in front for steady figures.' };
+    return {
+      text: caveats(report) ? 'Done, with a warning below.' : 'Done. The results are below.',
+    };
   }
 
-  async function run(): Promise<void> {
-    const background = new Background(onProgress);
-    running = background;
-    button.textContent = 'Cancel';
-    meter.hidden = false;
-    onProgress({ phase: 'warm-up', done: 0 });
-    try {
-      const report = await background.run(
-        'benchmark',
-        Number(byId<HTMLSelectElement>('seconds').value),
-      );
-      show(report);
-      exportButton.disabled = false;
-      exportButton.onclick = () =>
-        download('zkdilithium-benchmark.json', `${JSON.stringify(report, undefined, 2)}\n`);
-    } catch (error) {
-      say(status, messageOf(error), (error as Error).name === 'AbortError' ? '' : 'bad');
+  const step = new Step({
+    status: byId('benchmark-status'),
+    meter: byId<HTMLProgressElement>('progress'),
+    inputs: () => ({}),
+    otherwise: idle,
+    onChange: render,
+  });
+
+  function render(): void {
+    step.render();
+    // One button does both, so that the keyboard's focus stays where it is.
+    button.textContent = step.isRunning ? 'Cancel' : 'Run benchmark';
+    choice.disabled = step.isRunning;
+    exportButton.disabled = !report || step.isRunning;
+    byId('results').ariaBusy = String(step.isRunning);
+  }
+
+  button.addEventListener('click', () => {
+    if (step.isRunning) {
+      const earlier = report
+        ? ` The results below are from the earlier run, at ${timeOf(report)}.`
+        : '';
+      step.cancel(`Cancelled.${earlier}`);
+      return render();
     }
-    background.stop();
-    running = undefined;
-    button.textContent = 'Run benchmark';
-    meter.hidden = true;
-  }
-
-  // One button does both, so that the keyboard's focus stays where it is.
-  button.addEventListener('click', () => (running ? running.stop() : run()));
+    step.run('Starting…', async (job) => {
+      report = await measure(Number(choice.value), job);
+      show(report);
+      return undefined;
+    });
+  });
+  exportButton.addEventListener('click', () => {
+    const name = `zkdilithium-benchmark-${report?.date.slice(0, 10)}.json`;
+    download(name, `${JSON.stringify(report, undefined, 2)}\n`);
+  });
+  render();
 }

@@ -9,26 +9,23 @@ import {
   Origin,
   type Redemption,
 } from 'zkdilithium/privacy-pass';
+import type { Fact } from '../facts.js';
 
 const ISSUER = 'issuer.example';
 const ORIGIN = 'shop.example';
 
 export type Party = 'origin' | 'client' | 'issuer';
 
-export interface Fact {
+export interface Seen extends Fact {
   party: Party;
-  name: string;
-  value: Uint8Array | string;
-  /** `link` marks what the issuer and the origin have both seen. */
-  tone?: 'link' | 'good' | 'bad';
 }
 
-export interface Step {
+export interface Stage {
   /** The message that is sent. */
   message: Uint8Array;
   ms: number;
   story: string;
-  facts: Fact[];
+  facts: Seen[];
 }
 
 async function timed<T>(operation: () => Promise<T>): Promise<[T, number]> {
@@ -37,13 +34,20 @@ async function timed<T>(operation: () => Promise<T>): Promise<[T, number]> {
   return [value, performance.now() - start];
 }
 
-function verdict(name: string, redemption: Redemption): Fact {
-  return redemption.ok
-    ? { party: 'origin', name, value: 'Accepted', tone: 'good' }
-    : { party: 'origin', name, value: `Refused: ${redemption.reason}`, tone: 'bad' };
+function outcome(redemption: Redemption): string {
+  return redemption.ok ? 'Accepted' : `Refused: ${redemption.reason}`;
 }
 
-export async function* tokenFlow(): AsyncGenerator<Step, void> {
+function verdict(name: string, redemption: Redemption): Seen {
+  return {
+    party: 'origin',
+    name,
+    value: outcome(redemption),
+    tone: redemption.ok ? 'good' : 'bad',
+  };
+}
+
+export async function* tokenFlow(): AsyncGenerator<Stage, void> {
   const key = SigningKey.generate();
   const issuer = new Issuer({ name: ISSUER, keys: [key] });
   const origin = new Origin({ name: ORIGIN, issuerName: ISSUER, keys: [key.verifyingKey] });
@@ -58,7 +62,12 @@ export async function* tokenFlow(): AsyncGenerator<Step, void> {
       { party: 'origin', name: 'Its challenge', value: challenge },
       { party: 'client', name: 'Who asks', value: originInfo.join(', ') },
       { party: 'client', name: 'Issuer to ask', value: issuerName },
-      { party: 'client', name: 'Context', value: redemptionContext },
+      {
+        party: 'client',
+        name: 'Context',
+        value: redemptionContext,
+        hint: 'Bytes that the origin chose, which tie the token to this period of time.',
+      },
     ],
   };
 
@@ -72,7 +81,12 @@ export async function* tokenFlow(): AsyncGenerator<Step, void> {
     story:
       'The client commits to the challenge and a random nonce. The commitment tells the issuer neither.',
     facts: [
-      { party: 'client', name: 'Commitment', value: commitment },
+      {
+        party: 'client',
+        name: 'Commitment',
+        value: commitment,
+        hint: 'A hash of the challenge, a nonce and secret random bytes.',
+      },
       { party: 'issuer', name: 'Type and key id', value: request.subarray(0, 3) },
       { party: 'issuer', name: 'Commitment', value: commitment },
     ],
@@ -86,7 +100,7 @@ export async function* tokenFlow(): AsyncGenerator<Step, void> {
     story:
       'The issuer signs the commitment. The client verifies the signature and makes its token.',
     facts: [
-      { party: 'issuer', name: 'Signature', value: response, tone: 'link' },
+      { party: 'issuer', name: 'Signature', value: response },
       { party: 'client', name: 'Token', value: token },
     ],
   };
@@ -96,16 +110,19 @@ export async function* tokenFlow(): AsyncGenerator<Step, void> {
   yield {
     message: token,
     ms: redeemMs,
-    story:
-      'The origin verifies the token and records its nonce. It now holds the very signature that the issuer made.',
+    story: `${outcome(first)}. The origin has checked the token and recorded its nonce. It now holds the very signature that the issuer made.`,
     facts: [
-      { party: 'origin', name: 'Nonce', value: nonce },
-      { party: 'origin', name: 'Opening', value: authenticator.subarray(0, -lengths.signature) },
+      { party: 'origin', name: 'Nonce', value: nonce, hint: 'The token’s random serial number.' },
+      {
+        party: 'origin',
+        name: 'Opening',
+        value: authenticator.subarray(0, -lengths.signature),
+        hint: 'The commitment’s random bytes. With them the origin works out what was signed.',
+      },
       {
         party: 'origin',
         name: 'Signature',
         value: authenticator.subarray(-lengths.signature),
-        tone: 'link',
       },
       verdict('First use', first),
     ],
@@ -115,7 +132,7 @@ export async function* tokenFlow(): AsyncGenerator<Step, void> {
   yield {
     message: token,
     ms: replayMs,
-    story: 'The client shows the same token again. An origin takes each nonce only once.',
+    story: `${outcome(second)}. The client has shown the same token again, and an origin takes each nonce only once.`,
     facts: [verdict('Second use', second)],
   };
 }

@@ -1,89 +1,101 @@
-/** "Privacy Pass": a button that takes the flow one step on. */
+/** "A token without the proof": a button that takes the flow one stage on. */
 
 import { clockTick } from '../../../bench/harness/interleave.js';
-import { byId, element, messageOf, say, span } from '../dom.js';
-import { encode } from '../encoding.js';
+import { byId, failure, reveal, type Status, say } from '../dom.js';
+import { factRow } from '../facts.js';
+import { Pool } from '../matches.js';
 import { duration, size } from '../units.js';
-import { type Fact, type Step, tokenFlow } from './flow.js';
+import { type Party, type Seen, type Stage, tokenFlow } from './flow.js';
 
-const SHOWN_BYTES = 8;
-const WARM_UP_RUNS = 10;
+const PARTIES: readonly Party[] = ['origin', 'client', 'issuer'];
+const WARM_UP_RUNS = 5;
 
-function factRow({ name, value, tone }: Fact): HTMLElement {
-  const parts =
-    typeof value === 'string'
-      ? [span('value', value)]
-      : [
-          element(
-            'code',
-            {},
-            encode(value.subarray(0, SHOWN_BYTES), 'hex'),
-            value.length > SHOWN_BYTES ? '…' : '',
-          ),
-          span('figure', size(value.length)),
-        ];
-  const row = element(
-    'div',
-    { className: 'fresh' },
-    element('dt', {}, name),
-    element('dd', {}, ...parts),
-  );
-  row.dataset.tone = tone ?? '';
-  return row;
-}
+const OPENING: Status = {
+  text: 'A client visits a site, the origin, which wants to know that an issuer vouches for it.',
+};
 
 /** Takes some tokens through unseen, so that the times shown are not those of cold code. */
 async function warmUp(): Promise<void> {
   for (let run = 0; run < WARM_UP_RUNS; run++) for await (const _ of tokenFlow());
 }
 
+/** The facts, with those marked that the issuer and the origin both hold. */
+function marked(facts: readonly Seen[]): Seen[] {
+  const copies = facts.map((fact) => ({ ...fact }));
+  const pool = new Pool<Seen>();
+  for (const fact of copies) {
+    if (fact.party === 'client' || typeof fact.value === 'string') continue;
+    for (const other of pool.add(fact, fact.value)) {
+      if (other.party === fact.party) continue;
+      fact.match = `the ${other.party} has`;
+      other.match = `the ${fact.party} has`;
+    }
+  }
+  return copies;
+}
+
 export function startTokens(): void {
   const button = byId('next');
-  const story = byId('story');
-  const stages = [...byId('stages').children] as HTMLElement[];
-  const opening = story.textContent;
+  const items = [...byId('stages').children] as HTMLElement[];
   let flow = tokenFlow();
-  let taken = 0;
+  let stages: Stage[] = [];
+  let tickMs = 0;
 
-  function moveTo(count: number): void {
-    taken = count;
-    for (const [index, stage] of stages.entries()) {
-      stage.classList.toggle('done', index < count);
-      stage.ariaCurrent = index === count - 1 ? 'step' : null;
-    }
-    const next = stages[count]?.querySelector('strong')?.textContent;
-    button.textContent = next ? `Next: ${next.toLowerCase()}` : 'Start again';
-  }
-
-  function reset(): void {
-    flow = tokenFlow();
-    for (const filled of document.querySelectorAll('.seen, #stages .figure'))
-      filled.replaceChildren();
-    say(story, opening);
-    moveTo(0);
-  }
-
-  function show({ message, ms, facts, story: text }: Step): void {
+  function figure({ message, ms }: Stage): string {
     // These calls cannot be repeated, so one may be shorter than a step of the clock.
-    const tickMs = clockTick();
-    const time = ms < tickMs ? `under ${duration(tickMs)}` : duration(ms);
-    stages[taken]?.querySelector('.figure')?.append(`${size(message.length)} · ${time}`);
-    for (const row of document.querySelectorAll('.fresh')) row.classList.remove('fresh');
-    for (const fact of facts) byId(`${fact.party}-sees`).append(factRow(fact));
-    say(story, text);
-    moveTo(taken + 1);
+    return `${size(message.length)} · ${ms < tickMs ? `under ${duration(tickMs)}` : duration(ms)}`;
   }
 
-  button.addEventListener('click', async () => {
-    try {
-      if (taken === 0) await warmUp();
-      const { value } = await flow.next();
-      if (value) show(value);
-      else reset();
-    } catch (error) {
-      reset();
-      say(story, messageOf(error), 'bad');
+  function render(fault?: Status): void {
+    for (const [index, item] of items.entries()) {
+      const stage = stages[index];
+      item.classList.toggle('done', stage !== undefined);
+      item.ariaCurrent = index === stages.length - 1 ? 'step' : null;
+      item.querySelector('.figure')?.replaceChildren(stage ? figure(stage) : '');
     }
+    const next = items[stages.length]?.querySelector('strong')?.textContent;
+    button.textContent = next ? `Next: ${next.toLowerCase()}` : 'Start again';
+
+    const last = stages.at(-1);
+    const facts = marked(stages.flatMap((stage) => stage.facts));
+    const news = facts.slice(facts.length - (last?.facts.length ?? 0));
+    for (const party of PARTIES) byId(`${party}-sees`).replaceChildren();
+    for (const fact of facts) {
+      const row = byId(`${fact.party}-sees`).appendChild(factRow(fact));
+      row.classList.toggle('fresh', news.includes(fact));
+    }
+    // On a narrow screen the parties' cards are far below, so the news is repeated by the button.
+    byId('token-news').replaceChildren(
+      ...news.map((fact) => factRow({ ...fact, name: `The ${fact.party} sees: ${fact.name}` })),
+    );
+    const tone = last?.facts.at(-1)?.tone === 'bad' ? 'bad' : '';
+    say(byId('story'), fault ?? (last ? { text: last.story, tone } : OPENING));
+  }
+
+  function reset(fault?: Status): void {
+    flow = tokenFlow();
+    stages = [];
+    render(fault);
+  }
+
+  async function advance(): Promise<void> {
+    if (tickMs === 0) {
+      tickMs = clockTick();
+      await warmUp();
+    }
+    const { value } = await flow.next();
+    if (!value) return reset();
+    stages.push(value);
+    render();
+  }
+
+  // Quick presses wait their turn.
+  let queue = Promise.resolve();
+  button.addEventListener('click', () => {
+    queue = queue
+      .then(advance)
+      .catch((error: unknown) => reset(failure(error)))
+      .then(() => reveal(byId('token-outcome'), button));
   });
-  moveTo(0);
+  render();
 }

@@ -1,22 +1,38 @@
-import { type Decoded, type Kind, NAMES, readBytes } from '../../../js/cli/reader.js';
-import { byId, download, element, messageOf, picksFile, say } from '../dom.js';
+import { type Kind, MAX_SAVED_LENGTH, NAMES } from '../../../js/cli/reader.js';
+import { byId, download, element, picksFile, type Status, say } from '../dom.js';
 import { encode, type Format } from '../encoding.js';
 import { size } from '../units.js';
+import { bytesOf, type Reading, read } from './reading.js';
 
-/** Far more than any key or signature takes, however it is spaced. */
-const LARGEST_FILE = 2 ** 20;
+const NOTICE_MS = 3000;
+
+/** The answer to the last Copy. There is one for all fields, as there is one clipboard. */
+let notice: { field: Field; text: string; status: Status } | undefined;
 
 export interface FieldOptions {
   /** The format to show bytes in. */
   format(): Format;
-  /** Called when the user has changed the field, with its bytes if it can be read. */
-  onEdit(bytes: Uint8Array | undefined): void;
+  /** Called when the visitor has changed the field, before `onChange`. */
+  onEdit?(): void;
+  /** Must call `render`. */
+  onChange(): void;
+}
+
+interface Content {
+  text: string;
+  reading: Reading;
+  /** Where the bytes came from, as the end of a sentence. */
+  source: string;
+  /** What the field held before a file was refused. */
+  before?: Content;
 }
 
 /** A key or a signature as text that can be edited, copied, saved and loaded. */
 export class Field {
   readonly #text: HTMLTextAreaElement;
   readonly #note: HTMLElement;
+  readonly #tools: Record<'undo' | 'copy' | 'save' | 'load', HTMLButtonElement>;
+  #content: Content;
 
   /** Fills the element whose id is `kind`. */
   constructor(
@@ -25,97 +41,132 @@ export class Field {
   ) {
     const name = NAMES[kind];
     const id = `${kind}-text`;
+    this.#content = { text: '', reading: read(kind, ''), source: '' };
     this.#note = element('p', { id: `${kind}-note`, className: 'note', role: 'status' });
     this.#text = element('textarea', { id, className: 'bytes', rows: 2, spellcheck: false });
     this.#text.setAttribute('autocapitalize', 'off');
     this.#text.setAttribute('autocomplete', 'off');
     this.#text.setAttribute('aria-describedby', this.#note.id);
-    this.#text.addEventListener('input', () => options.onEdit(this.#check()));
+    this.#text.addEventListener('input', () => {
+      const text = this.#text.value;
+      const reading = read(kind, text);
+      this.#edit({ text, reading, source: `, read as ${reading.format}` });
+    });
 
     const tool = (verb: string): HTMLButtonElement =>
       element('button', { type: 'button', className: 'tool', ariaLabel: `${verb} ${name}` }, verb);
-    const [copy, save, load] = [tool('Copy'), tool('Download'), tool('Load')];
-    const label = element(
-      'label',
-      { htmlFor: id },
-      name.replace(/^./, (c) => c.toUpperCase()),
-    );
-    const head = element('div', { className: 'field-head' }, label, copy, save, load);
+    const [undo, copy, save, load] = [
+      tool('Restore'),
+      tool('Copy'),
+      tool('Download'),
+      tool('Load'),
+    ];
+    this.#tools = { undo, copy, save, load };
+    const label = element('label', { htmlFor: id }, name.charAt(0).toUpperCase(), name.slice(1));
+    const head = element('div', { className: 'field-head' }, label, undo, copy, save, load);
     byId(kind).append(head, this.#text, this.#note);
 
+    undo.addEventListener('click', () => {
+      this.#edit(this.#content.before ?? this.#content);
+      this.#text.focus();
+    });
     copy.addEventListener('click', () => this.#copy());
     save.addEventListener('click', () => this.#save());
     picksFile(load, (file) => this.#load(file));
   }
 
-  /** Throws an error that names the cause if the text cannot be read. */
-  get bytes(): Uint8Array {
-    return readBytes(this.#text.value, this.kind).bytes;
+  get reading(): Reading {
+    return this.#content.reading;
   }
 
-  show(bytes: Uint8Array, remark = ''): void {
-    this.#text.value = encode(bytes, this.options.format());
-    this.#mark(`${size(bytes.length)}${remark}`, true);
+  /** Throws an error that names the cause if the field cannot be read. */
+  get bytes(): Uint8Array {
+    return bytesOf(this.reading);
+  }
+
+  show(bytes: Uint8Array, source = ''): void {
+    const text = encode(bytes, this.options.format());
+    this.#content = { text, reading: read(this.kind, text), source };
   }
 
   /** Shows the same bytes in the present format. Text that cannot be read stays as it is. */
   reformat(): void {
-    const bytes = this.#check();
-    if (bytes) this.show(bytes);
+    if (this.reading.bytes) this.show(this.reading.bytes);
   }
 
-  refuse(error: unknown): void {
-    this.#mark(messageOf(error), false);
-  }
+  /**
+   * @param isPending - Whether the content is about to be replaced, and so must not be taken away.
+   * @param warning - What is wrong with it beside the other fields.
+   */
+  render(isPending: boolean, warning?: string): void {
+    const { text, reading, source, before } = this.#content;
+    const { undo, copy, save } = this.#tools;
+    if (this.#text.value !== text) this.#text.value = text;
+    this.#text.ariaBusy = String(isPending);
+    this.#text.ariaInvalid = String(!reading.bytes && !isPending);
+    undo.hidden = !before;
+    copy.hidden = Boolean(before);
+    copy.disabled = isPending || text === '';
+    save.disabled = isPending || !reading.bytes;
 
-  #mark(note: string, isValid: boolean): void {
-    say(this.#note, note, isValid ? '' : 'bad');
-    this.#text.ariaInvalid = String(!isValid);
-  }
-
-  #check(): Uint8Array | undefined {
-    try {
-      const { bytes, format } = readBytes(this.#text.value, this.kind);
-      this.#mark(`${size(bytes.length)}, read as ${format}`, true);
-      return bytes;
-    } catch (error) {
-      this.refuse(error);
-      return undefined;
+    let status: Status = { text: isPending && text === '' ? '' : reading.id, tone: 'bad' };
+    if (reading.bytes) {
+      status = warning
+        ? { text: warning, tone: 'warning' }
+        : { text: `${size(reading.bytes.length)}${source}` };
     }
+    say(this.#note, notice?.field === this && notice.text === text ? notice.status : status);
+  }
+
+  #edit(content: Content): void {
+    this.#content = content;
+    this.options.onEdit?.();
+    this.options.onChange();
   }
 
   async #copy(): Promise<void> {
+    const { text, reading } = this.#content;
+    // A public key may have been pasted as a JWK that also holds the secret, which must stay here.
+    const copied = reading.bytes ? encode(reading.bytes, this.options.format()) : text;
+    let status: Status = { text: 'Copied.', tone: 'good' };
     try {
-      await navigator.clipboard.writeText(this.#text.value);
-      say(this.#note, 'Copied.', 'good');
+      await navigator.clipboard.writeText(copied);
     } catch {
       this.#text.select();
-      say(
-        this.#note,
-        'The browser keeps the clipboard closed. The text is selected for you to copy.',
-      );
+      status = { text: 'The clipboard is closed to this page. Copy the selected text.' };
     }
+    const shown = { field: this, text, status };
+    notice = shown;
+    this.options.onChange();
+    setTimeout(() => {
+      if (notice === shown) notice = undefined;
+      this.options.onChange();
+    }, NOTICE_MS);
   }
 
   #save(): void {
-    const bytes = this.#check();
-    if (!bytes) return;
     const format = this.options.format();
-    download(`${NAMES[this.kind].replace(' ', '-')}.${format}.txt`, `${encode(bytes, format)}\n`);
+    const name = `${NAMES[this.kind].replace(' ', '-')}.${format}.txt`;
+    download(name, `${encode(this.bytes, format)}\n`);
   }
 
+  /** A refused file empties the field, or the old content would pass for the file's. */
   async #load(file: File): Promise<void> {
-    let decoded: Decoded;
-    try {
-      if (file.size > LARGEST_FILE) {
-        throw new Error(`With ${size(file.size)} it is too large for a ${NAMES[this.kind]}.`);
-      }
-      decoded = readBytes(new Uint8Array(await file.arrayBuffer()), this.kind);
-    } catch (error) {
-      say(this.#note, `${file.name} was not loaded. ${messageOf(error)}`, 'bad');
-      return;
+    // One byte more than the reader takes is enough for it to refuse a huge file.
+    const reading = await file
+      .slice(0, MAX_SAVED_LENGTH + 1)
+      .arrayBuffer()
+      .then(
+        (buffer) => read(this.kind, new Uint8Array(buffer)),
+        (): Reading => ({ id: 'The browser cannot read it.' }),
+      );
+    if (reading.bytes) {
+      const text = encode(reading.bytes, this.options.format());
+      this.#edit({ text, reading, source: `, read as ${reading.format} from ${file.name}` });
+    } else {
+      const id = `${file.name} was not loaded. ${reading.id}`;
+      const before = this.#content.before ?? this.#content;
+      this.#edit({ text: '', reading: { id }, source: '', before });
     }
-    this.show(decoded.bytes, `, read as ${decoded.format} from ${file.name}`);
-    this.options.onEdit(decoded.bytes);
   }
 }

@@ -1,38 +1,79 @@
 import { byId, picksFile, say } from '../dom.js';
 import { size } from '../units.js';
 
-/** The package's limit. It is checked here so that a huge file is never read. */
-const LONGEST = 64 * 2 ** 20;
+/** The message: a chosen file, or else the text in the box. */
+export class MessageBox {
+  readonly #text = byId<HTMLTextAreaElement>('message');
+  readonly #remove = byId('remove-file');
+  #file: File | undefined;
+  /** Why the file can no longer be read. */
+  #fault: string | undefined;
 
-/** Sets up the message box. Gives a function for the message: the chosen file, or else the text. */
-export function messageBox(onEdit: () => void): () => Blob {
-  const text = byId<HTMLTextAreaElement>('message');
-  const note = byId('message-note');
-  const [choose, remove] = [byId('choose-file'), byId('remove-file')];
-  let file: File | undefined;
-  const message = (): Blob => file ?? new Blob([text.value]);
-
-  function describe(): void {
-    text.disabled = file !== undefined;
-    remove.hidden = !file;
-    say(note, `${size(message().size)} ${file ? `in the file ${file.name}` : 'of UTF-8'}`);
+  constructor(private readonly onChange: () => void) {
+    this.#text.addEventListener('input', onChange);
+    this.#remove.addEventListener('click', () => {
+      this.#choose(undefined);
+      this.#text.focus();
+    });
+    picksFile(byId('choose-file'), (file) => this.#choose(file));
+    // A visitor who comes back from another window may have edited the file there.
+    addEventListener('focus', async () => {
+      if (await this.#isLost()) this.spoil();
+      onChange();
+    });
   }
-  function use(chosen: File | undefined): void {
-    file = chosen;
-    describe();
-    onEdit();
+
+  /** The same for as long as the message is. */
+  get id(): unknown {
+    return this.#fault ? undefined : (this.#file ?? this.#text.value);
   }
 
-  text.addEventListener('input', () => use(undefined));
-  remove.addEventListener('click', () => {
-    use(undefined);
-    text.focus();
-  });
-  picksFile(choose, (chosen) => {
-    if (chosen.size <= LONGEST) return use(chosen);
-    const cause = `It has ${size(chosen.size)}, and a message may have 64 MiB.`;
-    say(note, `${chosen.name} was not loaded. ${cause}`, 'bad');
-  });
-  describe();
-  return message;
+  get fault(): string | undefined {
+    return this.#fault;
+  }
+
+  /** Gives the message to `job`. If that fails, the file may be why, and `fault` then says so. */
+  async use<T>(job: (message: Blob) => Promise<T>): Promise<T> {
+    if (this.#fault) throw new Error(this.#fault);
+    try {
+      return await job(this.#file ?? new Blob([this.#text.value]));
+    } catch (error) {
+      throw (await this.#isLost()) ? this.spoil() : error;
+    }
+  }
+
+  /** Notes that the file is no longer what was chosen, and gives the error that says so. */
+  spoil(): Error {
+    this.#fault = `${this.#file?.name} has changed or moved since you chose it. Choose it again.`;
+    return new Error(this.#fault);
+  }
+
+  render(): void {
+    const file = this.#file;
+    this.#text.hidden = file !== undefined;
+    this.#remove.hidden = !file;
+    byId('message-file').hidden = !file;
+    byId('message-file').textContent = file?.name ?? '';
+    const text = file
+      ? `${size(file.size)} in this file`
+      : `${size(new Blob([this.#text.value]).size)} of UTF-8`;
+    say(byId('message-note'), this.#fault ? { text: this.#fault, tone: 'bad' } : { text });
+  }
+
+  #choose(file: File | undefined): void {
+    this.#file = file;
+    this.#fault = undefined;
+    this.onChange();
+  }
+
+  /** Chromium refuses to read a file that has changed since it was chosen, and blames permissions. */
+  async #isLost(): Promise<boolean> {
+    const file = this.#file;
+    try {
+      await (file?.size ? file.slice(-1) : file)?.arrayBuffer();
+      return false;
+    } catch {
+      return file === this.#file;
+    }
+  }
 }

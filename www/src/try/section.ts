@@ -1,130 +1,217 @@
-/** "Try it": a key, a signature and a verdict. */
+/** "Sign and verify": a key, a signature and a verdict. Every change ends in `render`. */
 
-import { getPublicKey, lengths } from 'zkdilithium';
-import { readBytes } from '../../../js/cli/reader.js';
+import { getPublicKey, keygen, lengths } from 'zkdilithium';
 import { Background } from '../background.js';
-import { byId, messageOf, say } from '../dom.js';
-import type { Format } from '../encoding.js';
+import { byId, type Status } from '../dom.js';
+import { type Format, flipBit } from '../encoding.js';
+import { type Inputs, type Job, Step } from '../step.js';
 import { duration } from '../units.js';
 import { Field } from './field.js';
-import { messageBox } from './message.js';
+import { MessageBox } from './message.js';
 import { drawMosaic } from './mosaic.js';
-
-type Step = 'keygen' | 'sign' | 'verify';
-
-const statusOf = (step: Step): HTMLElement => byId(`${step}-status`);
+import { bytesOf, idOf, type Reading, read } from './reading.js';
+import {
+  isAsSigned,
+  keyStatus,
+  type MadeKeys,
+  type MadeSignature,
+  type Screen,
+  signStatus,
+  whyNotValid,
+} from './statuses.js';
 
 export function startTrying(): void {
   const background = new Background();
   const formats = byId<HTMLFormElement>('formats');
-  const seed = byId<HTMLInputElement>('seed');
-  const mosaic = byId<HTMLCanvasElement>('mosaic');
-  const flipButton = byId('flip');
+  const seedBox = byId<HTMLInputElement>('seed');
+  const flipButton = byId<HTMLButtonElement>('flip');
   const format = (): Format => new FormData(formats).get('format') as Format;
 
-  /** The bit that has been flipped, until it is put back or the signature is replaced. */
-  let flipped: number | undefined;
-  /** Counts changes to the inputs, so that no verdict is shown for inputs that are gone. */
-  let edition = 0;
+  const message = new MessageBox(render);
+  const publicKey = new Field('publicKey', { format, onChange: render });
+  const secretKey = new Field('secretKey', { format, onChange: render, onEdit: adoptSecretKey });
+  const signature = new Field('signature', { format, onChange: render });
 
-  function forgetVerdict(): void {
-    edition++;
-    say(statusOf('verify'), 'Not verified yet.');
+  let madeKeys: MadeKeys | undefined;
+  let madeSignature: MadeSignature | undefined;
+  let flipped: { bit: number; signature: string } | undefined;
+  let drawn: string | undefined;
+
+  const step = (name: string, inputs: () => Inputs, otherwise: () => Status): Step =>
+    new Step({
+      status: byId(`${name}-status`),
+      ...(name !== 'keygen' && { meter: byId<HTMLProgressElement>(`${name}-progress`) }),
+      inputs,
+      otherwise,
+      onChange: render,
+    });
+  const making = step(
+    'keygen',
+    () => ({
+      seed: seed()?.id,
+      'secret key': secretKey.reading.id,
+      'public key': publicKey.reading.id,
+    }),
+    () => keyStatus(screen(), madeKeys),
+  );
+  const signing = step(
+    'sign',
+    () => ({
+      message: message.id,
+      'secret key': secretKey.reading.id,
+      signature: signature.reading.id,
+      seed: unusedSeed()?.id,
+    }),
+    () => signStatus(screen(), madeSignature),
+  );
+  const verifying = step(
+    'verify',
+    () => ({
+      message: message.id,
+      'public key': publicKey.reading.id,
+      signature: signature.reading.id,
+    }),
+    () => ({ text: 'Not verified yet.' }),
+  );
+
+  function seed(): Reading | undefined {
+    return seedBox.value.trim() === '' ? undefined : read('seed', seedBox.value);
   }
 
-  function signatureChanged(bytes: Uint8Array | undefined, bit?: number): void {
-    flipped = bit;
-    flipButton.textContent = bit === undefined ? 'Flip a bit' : 'Flip it back';
-    drawMosaic(mosaic, bytes, bit === undefined ? undefined : bit >> 3);
-    forgetVerdict();
+  function unusedSeed(): Reading | undefined {
+    const typed = seed();
+    const isUsed = typed?.bytes && idOf(keygen(typed.bytes).secretKey) === secretKey.reading.id;
+    return isUsed ? undefined : typed;
   }
 
-  function secretKeyChanged(bytes: Uint8Array | undefined): void {
-    say(statusOf('keygen'), '');
-    if (!bytes) return;
-    try {
-      publicKey.show(getPublicKey(bytes), ', taken from the secret key');
-      forgetVerdict();
-    } catch (error) {
-      secretKey.refuse(error);
-    }
+  function screen(): Screen {
+    const unused = unusedSeed();
+    return {
+      unusedSeed: unused && { fault: unused.bytes ? undefined : unused.id },
+      publicKey: publicKey.reading.id,
+      secretKey: secretKey.reading.bytes && secretKey.reading.id,
+      message: message.id,
+      messageFault: message.fault,
+      signature: signature.reading.bytes && signature.reading.id,
+      flippedBit: flipped?.signature === signature.reading.id ? flipped.bit : undefined,
+    };
   }
 
-  const message = messageBox(forgetVerdict);
-  const publicKey = new Field('publicKey', { format, onEdit: forgetVerdict });
-  const secretKey = new Field('secretKey', { format, onEdit: secretKeyChanged });
-  const signature = new Field('signature', {
-    format,
-    onEdit(bytes) {
-      say(statusOf('sign'), '');
-      signatureChanged(bytes);
-    },
-  });
+  /** A secret key that the visitor gives brings its public key, and takes the place of a seed. */
+  function adoptSecretKey(): void {
+    if (!secretKey.reading.bytes) return;
+    publicKey.show(getPublicKey(secretKey.bytes), ', taken from the secret key');
+    if (unusedSeed()) seedBox.value = '';
+  }
 
-  async function makeKey(): Promise<void> {
-    const given = seed.value.trim() === '' ? undefined : readBytes(seed.value, 'seed');
-    const { value, ms } = await background.run('keygen', given?.bytes);
+  function render(): void {
+    for (const each of [making, signing, verifying]) each.render();
+    const { bytes } = secretKey.reading;
+    const isPair = !bytes || idOf(getPublicKey(bytes)) === publicKey.reading.id;
+    publicKey.render(making.isRunning, isPair ? undefined : 'It does not match the secret key.');
+    secretKey.render(making.isRunning);
+    signature.render(signing.isRunning);
+    message.render();
+
+    const { unusedSeed: unused, flippedBit } = screen();
+    seedBox.ariaInvalid = String(unused?.fault !== undefined);
+    // One button starts and cancels, so that the keyboard's focus stays where it is.
+    byId('sign').textContent = signing.hasProgress ? 'Cancel signing' : 'Sign';
+    byId('verify').textContent = verifying.hasProgress ? 'Cancel verifying' : 'Verify';
+    flipButton.textContent = flippedBit === undefined ? 'Flip a bit' : 'Flip it back';
+    flipButton.disabled = signing.isRunning || !signature.reading.bytes;
+    if (drawn === signature.reading.id) return;
+    drawn = signature.reading.id;
+    const marked = flippedBit === undefined ? undefined : flippedBit >> 3;
+    drawMosaic(byId<HTMLCanvasElement>('mosaic'), signature.reading.bytes, marked);
+  }
+
+  async function makeKey(job: Job): Promise<undefined> {
+    const given = seed();
+    if (given && !given.bytes) return;
+    const { value, ms } = await background.run('keygen', job, given?.bytes);
     publicKey.show(value.publicKey);
     secretKey.show(value.secretKey);
-    forgetVerdict();
-    const origin = given ? `from the ${given.format} seed` : 'at random';
-    say(statusOf('keygen'), `Made ${origin} in ${duration(ms)}`);
+    const how = given ? `from the ${given.format} seed` : 'at random';
+    madeKeys = { publicKey: publicKey.reading.id, secretKey: secretKey.reading.id, how, ms };
   }
 
-  async function sign(): Promise<void> {
-    const { value, ms } = await background.run('sign', message(), secretKey.bytes);
+  async function sign(job: Job): Promise<undefined> {
+    const unused = unusedSeed();
+    // A seed that can be read has been made into keys by now, so this one stops the signing.
+    if (unused) bytesOf(unused);
+    const key = secretKey.bytes;
+    const { value, ms } = await message.use((blob) => background.run('sign', job, blob, key));
     signature.show(value);
-    signatureChanged(value);
-    say(statusOf('sign'), `Signed in ${duration(ms)}`);
+    madeSignature = {
+      publicKey: idOf(getPublicKey(key)),
+      secretKey: idOf(key),
+      message: message.id,
+      signature: idOf(value),
+      ms,
+    };
   }
 
-  async function verify(): Promise<void> {
-    const asked = edition;
-    const { value, ms } = await background.run(
-      'verify',
-      signature.bytes,
-      message(),
-      publicKey.bytes,
+  async function verify(job: Job): Promise<Status> {
+    const [signed, key] = [signature.bytes, publicKey.bytes];
+    const { value, ms } = await message.use((blob) =>
+      background.run('verify', job, signed, blob, key),
     );
-    if (asked !== edition) return;
-    const cause =
-      flipped === undefined ? '' : ` with bit ${flipped & 7} of byte ${flipped >> 3} flipped`;
-    const verdict = value ? 'Valid' : `Not valid${cause}`;
-    say(statusOf('verify'), `${verdict}. Checked in ${duration(ms)}`, value ? 'good' : 'bad');
+    // Firefox reads an edited file without a word, so this is the only sign of the edit.
+    if (!value && message.id instanceof File && isAsSigned(screen(), madeSignature)) {
+      throw message.spoil();
+    }
+    const verdict = value ? 'Valid' : `Not valid${whyNotValid(screen(), madeSignature)}`;
+    return { text: `${verdict}. Checked in ${duration(ms)}`, tone: value ? 'good' : 'bad' };
   }
 
-  async function flip(): Promise<void> {
-    const bit = flipped ?? Math.floor(Math.random() * 8 * lengths.signature);
-    const bytes = signature.bytes.map((byte, at) =>
-      at === bit >> 3 ? byte ^ (1 << (bit & 7)) : byte,
-    );
-    signature.show(bytes);
-    signatureChanged(bytes, flipped === undefined ? bit : undefined);
-    await verify();
+  // A step stops the later ones, whose inputs it replaces, and waits for the earlier ones.
+  function startMaking(): void {
+    signing.cancel('Stopped, to make a new key.');
+    verifying.drop();
+    making.run('Making a key…', makeKey);
   }
 
-  // Actions wait their turn, so that each sees what the one before it made.
-  let queue = Promise.resolve();
-  function act(step: Step, action: () => Promise<void>): void {
-    queue = queue
-      .then(() => say(statusOf(step), 'Working…'))
-      .then(action)
-      .catch((error: unknown) => say(statusOf(step), messageOf(error), 'bad'));
+  function startSigning(): void {
+    if (unusedSeed()?.bytes) startMaking();
+    verifying.drop();
+    signing.run('Signing…', sign, making);
+  }
+
+  function startVerifying(): void {
+    verifying.run('Verifying…', verify, signing.isRunning ? signing : making);
+  }
+
+  function flip(): void {
+    const back = screen().flippedBit;
+    const bit = back ?? Math.floor(Math.random() * 8 * lengths.signature);
+    signature.show(flipBit(signature.bytes, bit));
+    flipped = back === undefined ? { bit, signature: signature.reading.id } : undefined;
+    startVerifying();
+  }
+
+  function startsOrCancels(id: string, action: Step, start: () => void): void {
+    byId(id).addEventListener('click', () => {
+      if (action.hasProgress) action.cancel('Cancelled. The signature is as it was.');
+      else start();
+      render();
+    });
   }
 
   byId('keygen-form').addEventListener('submit', (event) => {
     event.preventDefault();
-    act('keygen', makeKey);
+    startMaking();
   });
-  byId('sign').addEventListener('click', () => act('sign', sign));
-  byId('verify').addEventListener('click', () => act('verify', verify));
-  flipButton.addEventListener('click', () => act('verify', flip));
+  startsOrCancels('sign', signing, startSigning);
+  startsOrCancels('verify', verifying, startVerifying);
+  flipButton.addEventListener('click', flip);
+  seedBox.addEventListener('input', render);
   formats.addEventListener('change', () => {
     for (const field of [publicKey, secretKey, signature]) field.reformat();
+    render();
   });
 
-  drawMosaic(mosaic);
-  act('keygen', makeKey);
-  act('sign', sign);
-  act('verify', verify);
+  startMaking();
+  signing.run('Signing…', sign, making);
+  startVerifying();
 }

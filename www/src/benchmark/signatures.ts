@@ -1,7 +1,6 @@
-/** The page's benchmark. It runs in the worker. */
+/** Keygen, sign and verify on every back end and on two yardsticks. It runs in the worker. */
 
 import * as wasm from 'zkdilithium';
-import type { Progress } from '../../../bench/harness/interleave.js';
 import { type Measurement, measure } from '../../../bench/harness/measure.js';
 import { type Ratio, standardRatios } from '../../../bench/harness/ratios.js';
 import {
@@ -13,34 +12,27 @@ import {
 import { OPERATIONS } from '../../../bench/harness/workload.js';
 import { ed25519Subject } from './ed25519.js';
 
-export interface Report extends Measurement {
+export interface SignatureTimes extends Measurement {
   /** The back end that the package chooses here. */
   backend: string;
-  userAgent: string;
   ratios: Ratio[];
 }
 
-export async function runBenchmark(
-  seconds: number,
-  report: (progress: Progress) => void,
-): Promise<Report> {
+export async function timeSignatures(seconds: number): Promise<SignatureTimes> {
+  const start = performance.now();
   const ed25519 = await ed25519Subject();
   const subjects = [
     ...[...backendsOf(wasm)].map(([name, api]) => zkDilithiumSubject(name, api)),
     nobleSubject(),
     ...(ed25519 ? [ed25519] : []),
   ];
-  // Each report wakes the main thread, which must not compete with the benchmark.
-  let shown = -1;
-  function onProgress(progress: Progress): void {
-    const percent = Math.floor(progress.done * 100);
-    if (percent !== shown) report(progress);
-    shown = percent;
-  }
-  const measurement = await measure(subjects, OPERATIONS, { seconds, leastPasses: 2, onProgress });
+  const measurement = await measure(subjects, OPERATIONS, {
+    seconds: seconds - (performance.now() - start) / 1000,
+    leastPasses: 3,
+    punctual: true,
+  });
   return {
     backend: wasm.backend(),
-    userAgent: navigator.userAgent,
     ...measurement,
     ratios: standardRatios(measurement.results, NOBLE),
   };
