@@ -106,7 +106,7 @@ export class Knowledge {
     return {
       text:
         `Nothing matches. This page pooled ${proofs} with the issuer’s hash and signature, and no two ` +
-        `have a run of ${LEAST_RUN} bytes in common. All that connects them is what you agreed to show.`,
+        `have a run of ${LEAST_RUN} bytes in common. That leaves what you agreed to show, and the risks listed below.`,
       tone: 'good',
     };
   }

@@ -18,9 +18,9 @@ export interface Visitor {
 
 function asks({ show, bounds, quota }: Terms): Record<string, string> {
   const learns = [
-    bounds.born && `That you were born on or before ${spelled(bounds.born.max)}.`,
-    show.includes('country') && 'Your country.',
-    quota && `Also one tag, like a ticket: your wallet can make ${quota.limit} an hour.`,
+    bounds.born && `That id.example says you were born on or before ${spelled(bounds.born.max)}.`,
+    show.includes('country') && 'Your country, from id.example.',
+    quota && `And a tag, like a ticket: you get ${quota.limit} an hour.`,
   ];
   const hidden = [
     'Your name, your date of birth',

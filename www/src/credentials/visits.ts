@@ -74,8 +74,8 @@ export async function visitHonestly(trip: Trip): Promise<Outcome> {
   // The site never sees the counter, so any that is unused will do.
   const { visit, figures, sent } = await send(trip, unused[0] ?? 0);
   const learned = quota
-    ? `That was visit ${quota.limit - unused.length + 1} of ${quota.limit}, which the site cannot tell.`
-    : 'The site knows that you are 18 or over, and no more.';
+    ? `That was visit ${quota.limit - unused.length + 1} of ${quota.limit}, which the proof does not tell the site.`
+    : 'The proof told the site that you are 18 or over, and no more.';
   return { ...verdict(site, visit, visit.refusal ? '' : learned), figures, sent };
 }
 
