@@ -7,7 +7,7 @@ import webpack from 'webpack';
 import { runPage } from '../../scripts/lib/browsers.js';
 import { serve } from '../../scripts/lib/server.js';
 import { remove, temporaryFolder } from '../support/install.js';
-import { expectAll, expectPage } from './support/expected.js';
+import { expectAll, expectedCredentials, expectPage } from './support/expected.js';
 import { bundle, PROJECT, pageFor, posted, printed } from './support/project.js';
 
 /** A folder for a bundle, far from any `node_modules`. */
@@ -17,8 +17,13 @@ function deployment() {
   return folder;
 }
 
+function expectBundled(report) {
+  expectPage(report);
+  expect(report.page.proverWorker).toEqual(expectedCredentials());
+}
+
 async function expectSite(root: string) {
-  expectPage(await posted('chromium', pageFor('bundled', root), { root }));
+  expectBundled(await posted('chromium', pageFor('bundled', root), { root }));
 }
 
 const expectServer = (folder: string, file: string) =>
@@ -42,7 +47,7 @@ describe(`Vite ${vite.version}`, () => {
     });
     onTestFinished(() => server.close());
     await server.listen();
-    expectPage(await runPage('chromium', results, `${server.resolvedUrls.local[0]}${page}`));
+    expectBundled(await runPage('chromium', results, `${server.resolvedUrls.local[0]}${page}`));
   });
 
   test('build', async () => {
@@ -53,7 +58,7 @@ describe(`Vite ${vite.version}`, () => {
       rollupOptions: { input: join(PROJECT, page) },
     };
     await vite.build({ ...config(), build });
-    expectPage(await posted('chromium', page, { root }));
+    expectBundled(await posted('chromium', page, { root }));
   });
 });
 

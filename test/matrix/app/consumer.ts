@@ -8,6 +8,9 @@ import {
   verify,
   ZkDilithiumError,
 } from 'zkdilithium';
+import { CredentialIssuer, type Policy, requestCredential } from 'zkdilithium/credentials';
+import { verifyPresentation } from 'zkdilithium/credentials/native';
+import { createProverWorker } from 'zkdilithium/credentials/worker';
 import * as native from 'zkdilithium/native';
 import * as pass from 'zkdilithium/privacy-pass';
 import { createTokenRequest, Issuer, Origin } from 'zkdilithium/privacy-pass';
@@ -67,6 +70,16 @@ export async function redeem(): Promise<boolean> {
   return (await origin.redeem(await pending.finalize(await issuer.issue(pending.request)))).ok;
 }
 
+export async function present(policy: Policy): Promise<Blob | string> {
+  const issuer = CredentialIssuer.fromSeed(new Uint8Array(32), { born: 'date' });
+  const { request, finalize } = await requestCredential(issuer.info);
+  const credential = await finalize(await issuer.issue(request, { born: '1990-05-17' }));
+  const prover = createProverWorker();
+  const presentation = await prover.present(credential, policy);
+  const verdict = await verifyPresentation(presentation, issuer.info, policy);
+  return verdict.ok ? new Blob([presentation]) : verdict.reason;
+}
+
 // Each of these is an error only if the entry's types were found.
 // @ts-expect-error
 sign('text', secretKey);
@@ -76,6 +89,8 @@ key.signStream('text');
 key.signMu(mu, { context: message });
 // @ts-expect-error
 native.sign('text', secretKey);
+// @ts-expect-error
+CredentialIssuer.fromSeed(secretKey, { born: 'day' });
 // @ts-expect-error
 commit(publicKey, [], []);
 // @ts-expect-error

@@ -1,5 +1,6 @@
 const entries = {
   main: require('zkdilithium'),
+  credentials: require('zkdilithium/credentials'),
   privacyPass: require('zkdilithium/privacy-pass'),
   zk: require('zkdilithium/zk'),
 };

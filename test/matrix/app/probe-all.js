@@ -1,4 +1,5 @@
 import { hex, MESSAGE, SEED } from './gold.js';
+import { probeCredentials } from './probe-credentials.js';
 import { probeSignatures } from './probe-signatures.js';
 
 function probeZk({ SigningKey }, { witness }) {
@@ -63,10 +64,11 @@ async function probeFetch({ issuerName, issuer, origin }, { fetchWithToken }) {
 }
 
 /** Runs the portable entries, but for the calls that need the Fetch API or streams. */
-export async function probeWithoutHttp({ main, zk, privacyPass }) {
+export async function probeWithoutHttp({ main, zk, privacyPass, credentials }) {
   return {
     ...probeSignatures(main),
     zk: probeZk(main, zk),
+    credentials: await probeCredentials(credentials),
     tokens: await probeTokens(newParties(main, privacyPass), privacyPass),
   };
 }

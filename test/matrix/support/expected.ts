@@ -23,11 +23,19 @@ export function expectSignatures(report, { simd = true, fused = true } = {}) {
   expect(report.byBackend).toEqual(Object.fromEntries(usable.map((name) => [name, signature])));
 }
 
+/** A report of `probeCredentials`. */
+export const expectedCredentials = ({ simd = true } = {}) => ({
+  backend: simd ? 'simd128' : 'scalar',
+  verdict: { ok: true, attributes: { country: 'Aotearoa ✓' } },
+  elsewhere: { ok: false, reason: 'invalid-proof' },
+});
+
 /** Checks a report of `probeWithoutHttp`. */
 export function expectWithoutHttp(report, options?) {
   expectSignatures(report, options);
   expect(report).toMatchObject({
     zk: { mu: toHex(gold.mu), cTilde: 12 },
+    credentials: expectedCredentials(options),
     tokens: { length: 2474, first: { ok: true }, replay: { ok: false, reason: 'spent' } },
   });
 }
