@@ -1,6 +1,8 @@
 /**
- * The parts of Privacy Pass that need Node: adapters for `node:http` and Express.
+ * The parts of Privacy Pass that need Node: adapters for `node:http` and Express, and a wallet in a
+ * file.
  * @packageDocumentation
  */
 
 export { nodeGuard, nodeHandler } from './privacy-pass/server/node.js';
+export { fileWallet } from './privacy-pass/stores/file.js';

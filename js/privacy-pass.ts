@@ -2,7 +2,8 @@
  * An issuer, an origin and a client for Privacy Pass, framed as in RFC 9577 and RFC 9578.
  *
  * These tokens are linkable: a token shows the signature, so an issuer that sees it can match it to
- * its request. The token type is unregistered.
+ * its request. The token type is unregistered. `zkdilithium/privacy-pass/unlinkable` has tokens that
+ * cannot be matched.
  * @packageDocumentation
  */
 

@@ -1,11 +1,11 @@
 /** How a token opens the commitment that its issuer signed. */
 
 import { commitTo, hashToField } from '../engine/field.js';
+import { ascii } from '../shared/bytes.js';
 import type { OwnedBytes } from '../shared/types.js';
 import { wipeAfter } from '../shared/wipe.js';
 import { MODULUS, OPENING_LENGTH, packElements, unpackElements } from '../signer/elements.js';
 import { ENGINE_KEY, type LoadableKey } from '../signer/key-brand.js';
-import { ascii } from './wire/bytes.js';
 import { R_AT, SIGNATURE_AT } from './wire/token.js';
 
 const M_LABEL = /* @__PURE__ */ Uint8Array.from(ascii('zkdilithium token m'));

@@ -20,8 +20,17 @@ export function be16(value: number): number[] {
   return [value >> 8, value & 0xff];
 }
 
+/** The big-endian number in the first two bytes. Missing bytes count as zero. */
+export function readBe16(bytes: Uint8Array): number {
+  return ((bytes[0] ?? 0) << 8) | (bytes[1] ?? 0);
+}
+
 /** Whether `whole` holds `part` from `at` on. The time taken depends on the bytes. */
 export function holds(whole: Uint8Array, part: Uint8Array, at = 0): boolean {
   for (let i = 0; i < part.length; i++) if (whole[at + i] !== part[i]) return false;
   return true;
+}
+
+export function equal(a: Uint8Array, b: Uint8Array): boolean {
+  return a.length === b.length && holds(a, b);
 }

@@ -14,6 +14,14 @@ export type ErrorCode =
   | 'INVALID_HEADER'
   /** A Privacy Pass issuer cannot be reached, refuses, or gives an unusable answer. */
   | 'ISSUANCE_FAILED'
+  /** The application has not allowed what an origin's challenge asks for. */
+  | 'POLICY_NOT_ALLOWED'
+  /** A wallet has used all of its visits to an origin in this time window. */
+  | 'QUOTA_EXHAUSTED'
+  /** An origin answered an unlinkable token with neither a pass nor a refusal. */
+  | 'REDEMPTION_FAILED'
+  /** A wallet cannot be read or written, or is damaged. */
+  | 'WALLET_FAILED'
   /** The encoding of a credential issuer's key and schema is malformed. */
   | 'INVALID_ISSUER_INFO'
   /** A request for a credential is malformed, or is for another issuer. */
@@ -46,6 +54,8 @@ export class ZkDilithiumError extends Error {
   readonly code: ErrorCode;
   /** With `POLICY_NOT_MET`, the name of the attribute. */
   declare readonly attribute?: string;
+  /** With `QUOTA_EXHAUSTED`, when the next window starts. */
+  declare readonly renewsAt?: Date;
 
   constructor(code: ErrorCode, message: string, options?: { cause?: unknown }) {
     super(message, options);

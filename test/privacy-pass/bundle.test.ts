@@ -1,6 +1,9 @@
+import { cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'rolldown';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { exec, ROOT, remove, temporaryFolder } from '../support/install.js';
 
 const MARKS = ['PrivateToken', 'private-token', 'zkdilithium token', 'zkdilithium:spent'];
 
@@ -18,3 +21,46 @@ test.each(['esm', 'cjs', 'workerd', 'edge-light'])(
     expect(await marksIn(`${kind}/index`)).toEqual([]);
   },
 );
+
+/** The files of `dist/esm` that end up in a bundle of these exports of an entry. */
+async function filesFor(entry, names = '*') {
+  const code = `export ${names} from ${JSON.stringify(join(ROOT, `dist/esm/${entry}.js`))};`;
+  const plugins = [
+    {
+      name: 'entry',
+      resolveId: (id) => (id === 'entry' ? id : null),
+      load: (id) => (id === 'entry' ? code : null),
+    },
+  ];
+  const { output } = await build({ input: 'entry', plugins, external: /^node:/, write: false });
+  return output.flatMap(({ moduleIds }) => moduleIds).join();
+}
+
+test('the prover is in no bundle of linkable tokens or Node adapters', async () => {
+  expect(await filesFor('privacy-pass-unlinkable')).toMatch('chunk-prover-');
+  for (const entry of ['privacy-pass', 'privacy-pass-node']) {
+    expect(await filesFor(entry)).not.toMatch(/prover|credentials/);
+  }
+});
+
+test("an issuer and a client's enrolment work with the prover's files deleted", () => {
+  const folder = temporaryFolder();
+  onTestFinished(() => remove(folder));
+  cpSync(join(ROOT, 'dist/esm'), folder, {
+    recursive: true,
+    filter: (path) => !path.endsWith('.ts'),
+  });
+  for (const name of readdirSync(folder))
+    if (name.startsWith('chunk-prover-')) rmSync(join(folder, name));
+  writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
+  const script = `
+    import { CredentialIssuer, loadProver } from './credentials.js';
+    import { memoryWallet, obtainCredential, UnlinkableIssuer } from './privacy-pass-unlinkable.js';
+    const keys = [CredentialIssuer.fromSeed(new Uint8Array(32), { tier: 'integer' })];
+    const { name, fetch } = new UnlinkableIssuer({ name: 'a', keys, attributes: () => ({ tier: 3 }) });
+    const { tier } = await obtainCredential(name, { wallet: memoryWallet(), fetch });
+    console.log(String(tier), await loadProver().catch(({ code }) => code));`;
+  expect(exec(process.execPath, ['--input-type=module', '-e', script], folder)).toBe(
+    '3 WASM_UNAVAILABLE',
+  );
+});

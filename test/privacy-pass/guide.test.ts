@@ -1,9 +1,12 @@
 /** Runs the examples of the guides. */
 
+import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import * as privacyPass from 'zkdilithium/privacy-pass';
 import * as node from 'zkdilithium/privacy-pass/node';
+import * as unlinkable from 'zkdilithium/privacy-pass/unlinkable';
 import * as zk from 'zkdilithium/zk';
+import { remove } from '../support/install.js';
 import { toHex } from '../support/vectors.js';
 import { examplesOf, pageOf } from './examples.js';
 import { startRedis } from './processes.js';
@@ -12,12 +15,33 @@ import { seedOf } from './support.js';
 const SECRETS = { ISSUER_SEED: toHex(seedOf(1)), ORIGIN_SECRET: toHex(seedOf(9)) };
 
 test('every export is described', () => {
-  const text = ['privacy-pass.md', 'deployment.md'].map(pageOf).join();
-  for (const name of Object.keys({ ...privacyPass, ...node, ...zk })) expect(text).toContain(name);
+  const text = ['privacy-pass.md', 'linkable-tokens.md', 'deployment.md'].map(pageOf).join();
+  for (const name of Object.keys({ ...privacyPass, ...unlinkable, ...node, ...zk }))
+    expect(text).toContain(name);
+});
+
+describe('unlinkable tokens', async () => {
+  const { folder, names, serve, check, run } = await examplesOf('privacy-pass.md', SECRETS);
+
+  test('every example is run below, or in a browser by the matrix', () => {
+    expect(names).toBe('issuer.mjs origin.mjs client.mjs page.js steps.mjs');
+  });
+
+  test('the issuer, the origin and the client, whose second wallet gets nothing', async () => {
+    await serve('issuer.mjs');
+    await serve('origin.mjs');
+    check('client.mjs');
+    remove(join(folder, 'wallet.json'));
+    expect(() => run('client.mjs')).toThrow(
+      'no token from issuer.example: it answered with status 403',
+    );
+  });
+
+  test.each(['steps.mjs'])('%s', check);
 });
 
 describe('linkable tokens', async () => {
-  const { names, serve, check } = await examplesOf('privacy-pass.md', SECRETS);
+  const { names, serve, check } = await examplesOf('linkable-tokens.md', SECRETS);
 
   test('every example is run below', () => {
     expect(names).toBe('issuer.mjs origin.mjs client.mjs steps.mjs later.mjs proof.mjs');

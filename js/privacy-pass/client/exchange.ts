@@ -1,7 +1,9 @@
 /** One call of a client's `fetch`: the request, which can be sent again, and its ways out. */
 
-import { describe } from '../../signer/arguments.js';
+import type { OwnedBytes } from '../../shared/types.js';
 import { checkFunction } from '../options.js';
+import type { MediaTypes } from '../wire/issuer-http.js';
+import { throwIfAborted } from './signals.js';
 
 /** Sends every request, in place of the global `fetch`. */
 export type Transport = (request: Request, init: RequestInit) => Response | Promise<Response>;
@@ -10,12 +12,6 @@ export function transportOf(value: unknown): Transport {
   const transport = value ?? fetch;
   checkFunction(transport, 'options.fetch');
   return transport as Transport;
-}
-
-export function signalOf(value: unknown): AbortSignal | null {
-  const signal = (value ?? null) as AbortSignal | null;
-  if (signal === null || typeof signal.throwIfAborted === 'function') return signal;
-  throw new TypeError(`options.signal must be an AbortSignal, not ${describe(value)}`);
 }
 
 function onlyReads({ method }: Request): boolean {
@@ -31,7 +27,7 @@ async function wholeBody(
   // A `Request` in Firefox has no `body`, and its content is in memory already.
   if (!request.body || !signal) return request.arrayBuffer();
   const abortable = request.body.pipeThrough(new TransformStream(), { signal });
-  return new Response(abortable).arrayBuffer().finally(() => signal.throwIfAborted());
+  return new Response(abortable).arrayBuffer().finally(() => throwIfAborted(signal));
 }
 
 /** Node 20 cannot send bytes again after a 307, but can a `Blob`. `blob()` would add a type in Bun. */
@@ -45,6 +41,8 @@ export interface Exchange {
   readonly signal: AbortSignal | null;
   /** Sends the caller's request. A retry goes to `url`, with `authorization`. */
   send(retry?: { url: URL; authorization: string }): Promise<Response>;
+  /** Posts a body of the package's own, with the caller's settings and headers, and no redirect. */
+  post(url: URL, body: OwnedBytes, types: MediaTypes): Promise<Response>;
   /** Where the request may be sent again, given the redirects that led to `response`. */
   retryUrl(response: Response): URL | undefined;
 }
@@ -69,12 +67,24 @@ export async function openExchange(
     async send(retry) {
       const headers = new Headers(request.headers);
       if (retry) {
-        signal?.throwIfAborted();
+        throwIfAborted(signal);
         headers.set('authorization', retry.authorization);
       }
       const moved = retry && retry.url.href !== request.url;
       const target = moved ? new Request(retry.url, request) : request;
       return transport(new Request(target, { ...kept, headers, body }), kept);
+    },
+    async post(url, content, types) {
+      throwIfAborted(signal);
+      const headers = new Headers({ 'content-type': types.request, accept: types.response });
+      // A gateway may need the caller's headers, but not those about its body or its resource.
+      request.headers.forEach((value, name) => {
+        if (!/^(content-|if-|range$|accept$)/.test(name)) headers.set(name, value);
+      });
+      const { credentials } = request;
+      const own = { method: 'POST', redirect: 'manual', integrity: '', keepalive: false } as const;
+      const settings = { ...kept, credentials, ...own };
+      return transport(new Request(url, { ...settings, headers, body: content }), settings);
     },
     retryUrl(response) {
       const asked = new URL(request.url);

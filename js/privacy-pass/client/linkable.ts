@@ -1,6 +1,7 @@
 /** The client of linkable tokens. */
 
 import { wasm } from '../../engine/wasm.js';
+import { equal } from '../../shared/bytes.js';
 import { lengths } from '../../shared/lengths.js';
 import type { OwnedBytes, VerifyingKey, VerifyingKeyClass } from '../../shared/types.js';
 import { keyClasses } from '../../signer/keys.js';
@@ -12,10 +13,9 @@ import {
   encodeBatchRequest,
   MAX_BATCH,
 } from '../wire/batch.js';
-import { equal } from '../wire/bytes.js';
 import { type ChallengeParameters, encodeAuthorization } from '../wire/headers.js';
 import { SINGLE } from '../wire/issuer-http.js';
-import { openExchange, signalOf, transportOf } from './exchange.js';
+import { openExchange, transportOf } from './exchange.js';
 import {
   challengeFrom,
   challengeIn,
@@ -31,6 +31,7 @@ import {
   remoteIssuerOf,
   type TrustedIssuer,
 } from './remote-issuer.js';
+import { signalOf } from './signals.js';
 import { createTokenRequest, type PendingToken } from './token-request.js';
 
 /** Options for {@link fetchWithToken}. An unknown option is a `TypeError`. */

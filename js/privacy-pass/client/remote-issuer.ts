@@ -1,13 +1,14 @@
 /** The client's half of issuance over HTTP, for either token type. */
 
 import { fromBase64url } from '../../shared/base64url.js';
+import { equal } from '../../shared/bytes.js';
 import { ZkDilithiumError } from '../../shared/errors.js';
 import type { OwnedBytes } from '../../shared/types.js';
 import { fieldsOf, parseUrl, serverNameOf } from '../options.js';
-import { equal } from '../wire/bytes.js';
 import { DIRECTORY_PATH, DIRECTORY_TYPE, type MediaTypes } from '../wire/issuer-http.js';
 import { cleaned, contentOf, type Expected, textOf } from './answers.js';
 import type { Transport } from './exchange.js';
+import { throwIfAborted } from './signals.js';
 
 /** Room for 256 keys, which is all that truncated ids can tell apart. */
 const MAX_DIRECTORY_LENGTH = 2 * 1024 * 1024;
@@ -96,7 +97,7 @@ async function send(
   url: URL,
   { credentials = 'omit', ...init }: RequestInit,
 ): Promise<Response> {
-  signal?.throwIfAborted();
+  throwIfAborted(signal);
   const bare = { credentials, referrerPolicy: 'no-referrer', redirect: 'manual', signal } as const;
   return transport(new Request(url, { ...init, ...bare }), bare);
 }
@@ -190,7 +191,7 @@ export async function askIssuer<Result>(
   try {
     return await runFlow(link, flow);
   } catch (cause) {
-    link.signal?.throwIfAborted();
+    throwIfAborted(link.signal);
     const reason = cleaned(cause instanceof Error ? cause.message : String(cause));
     throw new ZkDilithiumError('ISSUANCE_FAILED', `no token from ${link.issuer.name}: ${reason}`, {
       cause,

@@ -1,5 +1,6 @@
 /** The client's half of issuance, without HTTP. */
 
+import { be16, concat } from '../../shared/bytes.js';
 import { ZkDilithiumError } from '../../shared/errors.js';
 import { lengths } from '../../shared/lengths.js';
 import { randomBytes } from '../../shared/random.js';
@@ -9,7 +10,6 @@ import { bytesOf, sizedBytesOf } from '../../signer/arguments.js';
 import { keyId, truncatedKeyId, verifyingKeyOf } from '../key-ids.js';
 import { commitmentOf, deriveR } from '../opening.js';
 import { fieldsOf } from '../options.js';
-import { be16, concat } from '../wire/bytes.js';
 import { decodeTokenChallenge } from '../wire/challenge.js';
 import { sha256 } from '../wire/sha256.js';
 

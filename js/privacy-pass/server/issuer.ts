@@ -1,6 +1,7 @@
 /** The issuer: it signs commitments, and serves its directory. */
 
 import { toBase64url } from '../../shared/base64url.js';
+import { readBe16 } from '../../shared/bytes.js';
 import { ZkDilithiumError } from '../../shared/errors.js';
 import type { Bytes, OwnedBytes, SigningKey } from '../../shared/types.js';
 import { bytesOf } from '../../signer/arguments.js';
@@ -14,7 +15,6 @@ import {
   encodeBatchResponse,
   MAX_BATCH,
 } from '../wire/batch.js';
-import { readBe16 } from '../wire/bytes.js';
 import { type IssuerDirectory, SINGLE } from '../wire/issuer-http.js';
 import { MU_AT, REQUEST_LENGTH } from '../wire/token.js';
 import { refusal } from './http.js';

@@ -1,13 +1,13 @@
 /** The origin: it challenges clients, and accepts each token once. */
 
 import { toBase64url } from '../../shared/base64url.js';
+import { readBe16 } from '../../shared/bytes.js';
 import type { Bytes, OwnedBytes, VerifyingKey } from '../../shared/types.js';
 import { bytesOf } from '../../signer/arguments.js';
 import type { LoadableKey } from '../../signer/key-brand.js';
 import { keyId, verifyingKeyOf } from '../key-ids.js';
 import { isInField, isSigned } from '../opening.js';
 import { booleanOf, fieldsOf, integerOf, listOf, tokenTypeOf } from '../options.js';
-import { readBe16 } from '../wire/bytes.js';
 import { encodeWwwAuthenticate, findToken, MAX_AUTHORIZATION } from '../wire/headers.js';
 import { DIGEST_AT, KEY_ID_AT, NONCE_AT, R_AT, SIGNATURE_AT, TOKEN_LENGTH } from '../wire/token.js';
 import { guard, type ProtectedHandler, ROUTE_OPTIONS, type RouteOptions } from './guard.js';

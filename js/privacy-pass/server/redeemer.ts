@@ -1,7 +1,7 @@
 /** What an origin does with a token of any type: the order of the checks, and the spending. */
 
+import { holds } from '../../shared/bytes.js';
 import type { Spend, SpendingFailure } from '../stores/spent.js';
-import { holds } from '../wire/bytes.js';
 import { steadyClock } from './clock.js';
 import type { OriginSettings } from './origin-options.js';
 import { type Schedule, type TimeWindow, TimeWindows } from './windows.js';

@@ -1,8 +1,8 @@
 /** An origin's challenges: one for each window of time, derived from a secret and so not stored. */
 
+import { ascii, holds } from '../../shared/bytes.js';
 import { randomBytes } from '../../shared/random.js';
 import type { OwnedBytes } from '../../shared/types.js';
-import { ascii, holds } from '../wire/bytes.js';
 import { encodeTokenChallenge, type TokenChallenge } from '../wire/challenge.js';
 import { hmac, sha256 } from '../wire/sha256.js';
 
@@ -11,6 +11,7 @@ export const SECRET_LENGTH = 32;
 /** Times are in milliseconds. */
 export interface TimeWindow {
   readonly start: number;
+  readonly end: number;
   /** When the challenge stops being honoured. */
   readonly expiry: number;
   readonly challenge: OwnedBytes;
@@ -81,7 +82,8 @@ export class TimeWindows {
     const { length, late, context } = this.#schedule;
     const redemptionContext = this.mac(context(start));
     const challenge = encodeTokenChallenge({ ...this.#fields, redemptionContext });
-    const window = { start, expiry: start + length + late, challenge, digest: sha256(challenge) };
+    const end = start + length;
+    const window = { start, end, expiry: end + late, challenge, digest: sha256(challenge) };
     this.#derived.set(start, window);
     return window;
   }

@@ -1,8 +1,8 @@
 /** Generic batches, as in draft-ietf-privacypass-batched-tokens-07, of one token type. */
 
+import { be16, concat, holds, readBe16 } from '../../shared/bytes.js';
 import { lengths } from '../../shared/lengths.js';
 import type { OwnedBytes } from '../../shared/types.js';
-import { be16, concat, holds, readBe16 } from './bytes.js';
 import type { MediaTypes } from './issuer-http.js';
 import { REQUEST_LENGTH } from './token.js';
 

@@ -1,11 +1,11 @@
 /** The `TokenChallenge` structure of RFC 9577, 2.1.1. */
 
 import { latin1 } from '../../shared/base64url.js';
+import { ascii, be16, concat, readBe16 } from '../../shared/bytes.js';
 import { ZkDilithiumError } from '../../shared/errors.js';
 import type { Bytes, OwnedBytes } from '../../shared/types.js';
 import { bytesOf } from '../../signer/arguments.js';
 import { fieldsOf, integerOf, isServerName, listOf, serverNameOf } from '../options.js';
-import { ascii, be16, concat, readBe16 } from './bytes.js';
 
 /** What an origin asks a token for. */
 export interface TokenChallenge<B extends Bytes = Uint8Array> {

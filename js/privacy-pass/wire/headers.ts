@@ -1,12 +1,12 @@
 /** The two header fields of RFC 9577. */
 
 import { fromBase64url, toBase64url } from '../../shared/base64url.js';
+import { readBe16 } from '../../shared/bytes.js';
 import { ZkDilithiumError } from '../../shared/errors.js';
 import type { Bytes, OwnedBytes } from '../../shared/types.js';
 import { bytesOf, sizedBytesOf } from '../../signer/arguments.js';
 import { fieldsOf, integerOf, listOf, stringOf, tokenTypeOf } from '../options.js';
 import { type AuthParameters, privateTokenEntries } from './auth-syntax.js';
-import { readBe16 } from './bytes.js';
 import { TOKEN_LENGTH } from './token.js';
 
 /** The longest values that are read, in characters. */

@@ -1,9 +1,9 @@
 /** The `Token` structure of RFC 9577, 2.2.1. */
 
+import { be16, concat, readBe16 } from '../../shared/bytes.js';
 import type { Bytes, OwnedBytes } from '../../shared/types.js';
 import { sizedBytesOf } from '../../signer/arguments.js';
 import { fieldsOf, integerOf } from '../options.js';
-import { be16, concat, readBe16 } from './bytes.js';
 
 /** Where each field starts. All that comes before `r` is the token's input. */
 export const NONCE_AT = 2;

@@ -1,0 +1,148 @@
+/** The parties that the tests of unlinkable tokens set up. */
+
+import { createHash } from 'node:crypto';
+import { onTestFinished, vi } from 'vitest';
+import { CredentialIssuer } from 'zkdilithium/credentials';
+import {
+  createUnlinkableToken,
+  fetchWithCredential,
+  memoryWallet,
+  UnlinkableIssuer,
+  UnlinkableOrigin,
+} from 'zkdilithium/privacy-pass/unlinkable';
+import { seedOf } from './support.js';
+
+export const SCHEMA = { born: 'date', country: 'text', expires: 'date' };
+export const keyOf = (n: number, schema = SCHEMA) => CredentialIssuer.fromSeed(seedOf(n), schema);
+export const [key, otherKey] = [keyOf(1), keyOf(2)];
+export const MEMBER = { born: '1990-05-17', country: 'NZ', expires: '2599-01-01' };
+export const ADULT = {
+  show: ['country'],
+  bounds: { born: { max: 'today-18y' }, expires: { min: 'today' } },
+};
+export const SHOP = 'https://shop.example';
+export const TOKEN_TYPE = 'application/private-token';
+export const [SECOND, MINUTE, HOUR] = [1000, 60_000, 3_600_000];
+
+/** Stops the clocks for this test, by default at the start of a day. Timers run on. */
+export function freezeClocks(now = Date.UTC(2030, 0, 1)) {
+  vi.useFakeTimers({ now, toFake: ['Date', 'performance'] });
+  onTestFinished(() => void vi.useRealTimers());
+}
+
+/** A length of window in which the next ten minutes lie, for a test that runs on the real clock. */
+export function lastingWindow() {
+  let window = 86_400;
+  while ((Date.now() / 1000) % window > window - 600) window--;
+  return window;
+}
+
+const digest = (...parts) => createHash('sha512').update(JSON.stringify(parts)).digest('hex');
+
+/**
+ * Takes the place of the proof system, in tests of what surrounds it: a real proof costs a few hundred
+ * milliseconds. It binds the same values and has the same tags, but hides nothing and checks no bound.
+ */
+export const STAND_IN = {
+  async present(credential, policy, { counter }) {
+    const { info, attributes } = credential;
+    const secret = credential.toBytes().subarray(1, 33);
+    const tag = digest(secret, info.id, policy.audience, policy.limit, policy.scope, counter);
+    const shown = Object.fromEntries(policy.show.map((name) => [name, attributes[name]]));
+    return Buffer.from(JSON.stringify({ statement: digest(info.id, policy), tag, shown }));
+  },
+  async verify(presentation, info, policy) {
+    const { statement, tag, shown } = await new Response(presentation).json().catch(() => ({}));
+    if (statement !== digest(info.id, policy)) return { ok: false, reason: 'invalid-proof' };
+    return { ok: true, attributes: shown, tag: Buffer.from(tag, 'hex').subarray(0, 36) };
+  },
+};
+
+export const newIssuer = (options = {}) =>
+  new UnlinkableIssuer({
+    name: 'issuer.example',
+    keys: [key],
+    attributes: () => MEMBER,
+    ...options,
+  });
+
+export const ORIGIN_OPTIONS = {
+  name: 'shop.example',
+  issuerName: 'issuer.example',
+  keys: [key.info],
+  limit: 3,
+  window: 3600,
+};
+export const newOrigin = (options = {}) =>
+  new UnlinkableOrigin({ ...ORIGIN_OPTIONS, verify: STAND_IN.verify, ...options });
+
+export const showVisit = (_, { attributes }) => Response.json(attributes);
+
+export const posting = (token, url = SHOP, headers = {}) =>
+  new Request(url, {
+    method: 'POST',
+    headers: { 'content-type': TOKEN_TYPE, ...headers },
+    body: token,
+    duplex: 'half',
+  });
+
+/**
+ * An issuer, an origin with one route, and a client, joined without sockets. A test may replace the
+ * handlers in `hosts`. `log` has a line for each request.
+ */
+export function world({
+  issuer: issuing = {},
+  origin: guarding = {},
+  route = ADULT,
+  client = {},
+} = {}) {
+  const [issuer, origin] = [newIssuer(issuing), newOrigin(guarding)];
+  const hosts = {
+    'issuer.example': issuer.fetch,
+    'shop.example': origin.protect(showVisit, route),
+  };
+  const log = [];
+  async function fetch(request) {
+    const { host } = new URL(request.url);
+    const response = await hosts[host](request);
+    log.push(`${request.method} ${host.split('.')[0]} ${response.status}`);
+    return response;
+  }
+  const options = {
+    issuers: ['issuer.example'],
+    wallet: memoryWallet(),
+    allow: { 'shop.example': ADULT },
+    prover: STAND_IN,
+    fetch,
+    ...client,
+  };
+  return {
+    issuer,
+    origin,
+    hosts,
+    log,
+    options,
+    visit: (more = {}, url = SHOP, init = {}) =>
+      fetchWithCredential(url, init, { ...options, ...more }),
+    /** A token for the current challenge of the route. */
+    async token(more = {}, url = SHOP) {
+      const { headers } = await hosts[new URL(url).host](new Request(url));
+      return createUnlinkableToken(url, headers.get('www-authenticate'), { ...options, ...more });
+    },
+  };
+}
+
+export async function textIn(wallet) {
+  let text = '';
+  await wallet.update((stored) => (text = stored));
+  return text;
+}
+
+/** A cheat's wallet: the same secret and credentials, with the used counters as they are now. */
+export async function copyOf(wallet) {
+  const [text, copy] = [await textIn(wallet), memoryWallet()];
+  await copy.update(() => text);
+  return copy;
+}
+
+export const outcomeOf = async (response) => `${response.status} ${(await response.text()).trim()}`;
