@@ -36,14 +36,20 @@ describe(`Bun ${versionOf('bun')}`, () => {
 
   test('require', () => expectAll(bun('print.cjs'), { fused: false }));
 
+  test('an unlinkable visit', () => expect(bun('print-visit.js')).toBe('hello NZ'));
+
   test('without SIMD it gets the scalar build', () => {
     expectAll(bun('print.js', { BUN_JSC_useWasmSIMD: '0' }), { simd: false });
   });
 });
 
 test(`Deno ${versionOf('deno')}, with no permissions`, () => {
-  const args = ['run', '--cached-only', '--no-prompt', 'print.js'];
-  expectAll(printed(tool('deno'), args, { DENO_DIR: join(PROJECT, 'out/deno') }));
+  const deno = (file: string) =>
+    printed(tool('deno'), ['run', '--cached-only', '--no-prompt', file], {
+      DENO_DIR: join(PROJECT, 'out/deno'),
+    });
+  expectAll(deno('print.js'));
+  expect(deno('print-visit.js')).toBe('hello NZ');
 });
 
 test(`workerd ${versionOf('workerd')}, with no Node compatibility`, async () => {
@@ -69,7 +75,9 @@ test(`workerd ${versionOf('workerd')}, with no Node compatibility`, async () => 
       (name = "internet", network = (allow = [])),
     ]);`,
   );
-  expectAll(printed(tool('workerd'), ['test', 'config.capnp'], {}, outdir));
+  const { visit, ...report } = printed(tool('workerd'), ['test', 'config.capnp'], {}, outdir);
+  expectAll(report);
+  expect(visit).toBe('hello NZ');
 });
 
 test(`jsdom ${versionOf('jsdom')}, inside a window and with its arrays`, async () => {

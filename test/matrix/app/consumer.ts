@@ -14,6 +14,7 @@ import { createProverWorker } from 'zkdilithium/credentials/worker';
 import * as native from 'zkdilithium/native';
 import * as pass from 'zkdilithium/privacy-pass';
 import { createTokenRequest, Issuer, Origin } from 'zkdilithium/privacy-pass';
+import * as unlinkable from 'zkdilithium/privacy-pass/unlinkable';
 import { commit, poseidon } from 'zkdilithium/zk';
 
 const { publicKey, secretKey } = keygen();
@@ -80,6 +81,31 @@ export async function present(policy: Policy): Promise<Blob | string> {
   return verdict.ok ? new Blob([presentation]) : verdict.reason;
 }
 
+export async function visit(issuer: CredentialIssuer): Promise<Response> {
+  const names = { name: 'origin', issuerName: 'issuer', keys: [issuer.info] };
+  const policy = { show: ['country'], bounds: { born: { max: 'today-18y' } } };
+  const route = new unlinkable.UnlinkableOrigin({
+    ...names,
+    limit: 10,
+    window: 3600,
+    verify: verifyPresentation,
+  }).protect((_, { attributes }) => new Response(String(attributes.country)), {
+    ...policy,
+    cors: true,
+    onRefusal: ({ reason }) => reason === 'busy',
+  });
+  const options = {
+    issuers: [{ name: 'issuer', pin: [issuer.info.id] }],
+    allow: { origin: policy },
+  };
+  const [wallet, prover] = [unlinkable.indexedDbWallet(), createProverWorker()];
+  return unlinkable.fetchWithCredential(
+    'https://origin',
+    {},
+    { ...options, wallet, prover, fetch: (request) => route(request) },
+  );
+}
+
 // Each of these is an error only if the entry's types were found.
 // @ts-expect-error
 sign('text', secretKey);
@@ -95,3 +121,5 @@ CredentialIssuer.fromSeed(secretKey, { born: 'day' });
 commit(publicKey, [], []);
 // @ts-expect-error
 new Issuer({ name: 'issuer', keys: [verifier] });
+// @ts-expect-error
+new unlinkable.UnlinkableIssuer({ name: 'issuer', keys: [key], attributes: () => false });

@@ -1,6 +1,7 @@
 import * as entries from './by-name.js';
 import { SEED } from './gold.js';
 import { probeAll } from './probe-all.js';
+import { probeVisit } from './probe-visit.js';
 
 // Servers set up their keys as they start, when workerd gives no random bytes.
 const key = entries.main.SigningKey.fromSeed(SEED);
@@ -11,6 +12,6 @@ new entries.privacyPass.Origin({ name: 'origin.example', issuerName, keys: [key.
 
 export default {
   async test() {
-    console.log(JSON.stringify(await probeAll(entries)));
+    console.log(JSON.stringify({ ...(await probeAll(entries)), visit: await probeVisit() }));
   },
 };

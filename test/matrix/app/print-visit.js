@@ -1,0 +1,3 @@
+import { probeVisit } from './probe-visit.js';
+
+console.log(JSON.stringify(await probeVisit()));

@@ -1,0 +1,35 @@
+/** One unlinkable visit, with all three roles in this runtime. */
+
+import { CredentialIssuer } from 'zkdilithium/credentials';
+import * as unlinkable from 'zkdilithium/privacy-pass/unlinkable';
+import { SEED } from './gold.js';
+
+// Servers make their routes as they start, when workerd has no random bytes and its clock says 1970.
+const key = CredentialIssuer.fromSeed(SEED, { born: 'date', country: 'text' });
+const attributes = () => ({ born: '1990-05-17', country: 'NZ' });
+const issuer = new unlinkable.UnlinkableIssuer({ name: 'issuer.example', keys: [key], attributes });
+const policy = { show: ['country'], bounds: { born: { min: 'today-120y', max: 'today-18y' } } };
+const route = new unlinkable.UnlinkableOrigin({
+  name: 'origin.example',
+  issuerName: issuer.name,
+  keys: [key.info],
+  limit: 10,
+  window: 3600,
+}).protect(
+  async (request, visit) => new Response(`${await request.text()} ${visit.attributes.country}`),
+  policy,
+);
+
+export async function probeVisit() {
+  const response = await unlinkable.fetchWithCredential(
+    'https://origin.example/',
+    { method: 'POST', body: 'hello' },
+    {
+      issuers: [issuer.name],
+      wallet: unlinkable.memoryWallet(),
+      allow: { 'origin.example': policy },
+      fetch: (request) => (request.url.includes('issuer') ? issuer.fetch : route)(request),
+    },
+  );
+  return response.text();
+}
