@@ -15,6 +15,7 @@ import { trapAt, watchAddon, watchWasm } from '../test/support/cores.js';
 import { thrownBy } from '../test/support/errors.js';
 import { growthOf, MIB } from '../test/support/memory.js';
 import { loadProofs } from './load-proofs.js';
+import { loadTokens } from './load-tokens.js';
 
 const { values } = parseArgs({
   options: {
@@ -35,6 +36,7 @@ function report(passed: boolean, text: string): void {
 async function loadCredentials(): Promise<void> {
   const name = values.native ? 'zkdilithium/credentials/native' : 'zkdilithium/credentials';
   await loadProofs(await import(name), scale, report);
+  await loadTokens(await import(name), scale, report);
 }
 
 if (values.credentials) {
