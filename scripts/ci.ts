@@ -21,12 +21,12 @@ const STAGES: Record<string, () => unknown> = {
     needRedis();
   },
 
-  /** What the checks would install. */
+  /** What the checks would install. Downloads come first, while `npm test` keeps the cores busy. */
   tools(): void {
-    needWasmPack();
     needMatrix();
     needPrograms({ valgrind: 'valgrind' });
     if (process.arch !== 'arm64') needEmulation();
+    needWasmPack();
   },
 
   /** The longest jobs come first. Commands that would wait for one target folder share a job. */
@@ -34,9 +34,9 @@ const STAGES: Record<string, () => unknown> = {
     runJobs([
       [npm('build:wasm', '--check'), npm('test', 'wasm')],
       [npm('test:matrix')],
-      [npm('lint'), npm('test', 'assertions')],
       [npm('test:aarch64')],
-      [npm('test:constant-time')],
+      [npm('lint')],
+      [npm('test', 'assertions'), npm('test:constant-time')],
       [npm('api-report')],
     ]),
 };

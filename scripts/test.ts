@@ -3,7 +3,7 @@
 import { parseArgs } from 'node:util';
 import { type Command, runInView, runJobs } from './lib/jobs.js';
 import { installAddon } from './lib/native.js';
-import { ADDON_AND_TESTS, optimised, TESTED } from './lib/rust-tests.js';
+import { ADDON_AND_TESTS, ASSERTIONS, optimised } from './lib/rust-tests.js';
 import { fail } from './lib/shell.js';
 import { needRedis } from './lib/system.js';
 import { needRust, needWasmBindgen, WASM_TARGET } from './lib/toolchain.js';
@@ -26,7 +26,7 @@ function inWasm(build: WasmBuild, ...args: string[]): Command {
     CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER: 'wasm-bindgen-test-runner',
     NODE_ARGS: RELAXED_SIMD_FLAGS.join(','),
   };
-  return { program: 'cargo', args: ['test', '--locked', ...suite, ...args], env };
+  return { program: 'cargo', args: ['test', '--release', '--locked', ...suite, ...args], env };
 }
 
 /** Each suite installs what it needs, and gives commands that may run side by side. */
@@ -40,14 +40,12 @@ const SUITES = {
   /** Every crate's tests and documentation examples, optimised as the addon is. */
   rust: (): Command[] => [optimised('test', ignoredToo)],
   /** The same with debug assertions, which check every bound, and with overflow checks. */
-  assertions: (): Command[] => [
-    { program: 'cargo', args: ['test', '--locked', ...TESTED, '--test=*'] },
-  ],
+  assertions: (): Command[] => [optimised('test', [...ASSERTIONS, '--test=*'])],
   /** The signer's tests inside each wasm build. The assertions above lack two lanes: SIMD128 has them. */
   wasm(): Command[] {
     needWasmBindgen();
-    const builds = WASM_BUILDS.map((build) => inWasm(build, '--release', ...ignoredToo));
-    return [...builds, inWasm('simd128')];
+    const builds = WASM_BUILDS.map((build) => inWasm(build, ...ignoredToo));
+    return [...builds, inWasm('simd128', ...ASSERTIONS)];
   },
 };
 type Suite = keyof typeof SUITES;

@@ -4,11 +4,22 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import type { Command } from './jobs.js';
 import { ADDON_CRATE, nativeEnv } from './native.js';
 
-/** Cargo's flags for each crate that has a `tests/` folder. */
-export const TESTED: string[] = readdirSync('crate')
+const TESTED_CRATES = readdirSync('crate')
   .filter((folder) => existsSync(`crate/${folder}/tests`))
-  .map((folder) => /^name = "(.*)"/m.exec(readFileSync(`crate/${folder}/Cargo.toml`, 'utf8'))?.[1])
-  .map((name) => `--package=${name}`);
+  .map((folder) => /^name = "(.*)"/m.exec(readFileSync(`crate/${folder}/Cargo.toml`, 'utf8'))?.[1]);
+
+/** Cargo's flags for each crate that has a `tests/` folder. */
+export const TESTED: string[] = TESTED_CRATES.map((name) => `--package=${name}`);
+
+/**
+ * Cargo's flags that turn on debug assertions and overflow checks in those crates and in their model.
+ * A profile of its own would compile every dependency again.
+ */
+export const ASSERTIONS: string[] = [...TESTED_CRATES, 'zkdilithium-model'].flatMap((name) =>
+  ['debug-assertions', 'overflow-checks'].map(
+    (check) => `--config=profile.release.package.${name}.${check}=true`,
+  ),
+);
 
 /**
  * A cargo command on the optimised build of the tests and the addon. Cargo chooses features from
