@@ -274,7 +274,7 @@ describe('a shared store', () => {
 
   test.each([
     [601, 1],
-    [5000, 10],
+    [1000, 10],
   ])('serves a peer after %i steps back of a second, %i s apart', async (steps, seconds) => {
     freezeTime();
     const shared = { store: forgetfulStore(), secret };

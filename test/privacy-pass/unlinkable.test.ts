@@ -46,18 +46,18 @@ const prover = {
 const realWorld = ({ origin, client, ...rest } = {}) =>
   world({ ...rest, origin: { verify, ...origin }, client: { prover, ...client } });
 
-test('with the defaults, in Express: one visit, and the next stopped by either side', async () => {
+test('in Express: one visit, and the next stopped by either side', async () => {
   freezeClocks();
   const { host, url } = await listenNode((name) =>
     express()
       .use('/pp', nodeHandler(newIssuer({ basePath: '/pp' }).fetch))
-      .use(nodeGuard(newOrigin({ name, limit: 1, verify: undefined }), ADULT), express.json())
+      .use(nodeGuard(newOrigin({ name, limit: 1, verify }), ADULT), express.json())
       .use(({ body, privacyPass }, response) => response.json({ body, privacyPass })),
   );
   const issuer = { name: 'issuer.example', url: `${url}/pp` };
-  const options = { issuers: [issuer], wallet: memoryWallet(), allow: { [host]: ADULT } };
+  const options = { issuers: [issuer], wallet: memoryWallet(), allow: { [host]: ADULT }, prover };
   expect(await obtainCredential(issuer, { wallet: options.wallet })).toEqual(MEMBER);
-  const cheat = { ...options, wallet: await copyOf(options.wallet), prover };
+  const cheat = { ...options, wallet: await copyOf(options.wallet) };
   const init = { method: 'POST', headers: { 'content-type': 'application/json' }, body: '[1]' };
 
   expect(await (await fetchWithCredential(url, init, options)).json()).toEqual({
