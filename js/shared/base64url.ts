@@ -21,7 +21,19 @@ export function latin1(bytes: Uint8Array): string {
 
 /** With padding, which Privacy Pass requires of a sender. */
 export function toBase64url(bytes: Uint8Array): string {
-  return btoa(latin1(bytes)).replaceAll('+', '-').replaceAll('/', '_');
+  // In V8, `replaceAll` leaves a string of many pieces, which its first reader pays to join.
+  return btoa(latin1(bytes)).split('+').join('-').split('/').join('_');
+}
+
+/** The 24 bits of the four digits from `at` on. Negative if one of them is no digit. */
+function groupAt(text: string, at: number): number {
+  const a = text.charCodeAt(at);
+  const b = text.charCodeAt(at + 1);
+  const c = text.charCodeAt(at + 2);
+  const d = text.charCodeAt(at + 3);
+  if ((a | b | c | d) >= VALUES.length) return -1;
+  const high = ((VALUES[a] as number) << 18) | ((VALUES[b] as number) << 12);
+  return high | ((VALUES[c] as number) << 6) | (VALUES[d] as number);
 }
 
 /**
@@ -32,17 +44,19 @@ export function fromBase64url(text: string): OwnedBytes | undefined {
   let digits = text.length;
   if (digits % 4 === 0 && text.endsWith('=')) digits -= text.endsWith('==') ? 2 : 1;
   if (digits % 4 === 1) return undefined;
-  const digit = (at: number): number => (at < digits ? (VALUES[text.charCodeAt(at)] ?? -1) : 0);
   const bytes = new Uint8Array((3 * digits) >> 2);
-  let group = 0;
-  for (let at = 0, to = 0; at < digits; at += 4, to += 3) {
-    group = (digit(at) << 18) | (digit(at + 1) << 12) | (digit(at + 2) << 6) | digit(at + 3);
-    if (group < 0) return undefined;
-    // In a short last group, the writes past the end are dropped.
-    bytes[to] = group >> 16;
-    bytes[to + 1] = group >> 8;
-    bytes[to + 2] = group;
+  let to = 0;
+  let all = 0;
+  for (let at = 0; at + 4 <= digits; at += 4) {
+    const group = groupAt(text, at);
+    all |= group;
+    bytes[to++] = group >> 16;
+    bytes[to++] = group >> 8;
+    bytes[to++] = group;
   }
-  const spareBits = [0, 0, 0xffff, 0xff][digits % 4] as number;
-  return group & spareBits ? undefined : bytes;
+  // Up to three digits are left. Their bits past the last whole byte must be zero.
+  let rest = groupAt(text.slice(digits & ~3, digits).padEnd(4, 'A'), 0);
+  all |= rest;
+  for (; to < bytes.length; rest = (rest << 8) & 0xffffff) bytes[to++] = rest >> 16;
+  return all < 0 || rest !== 0 ? undefined : bytes;
 }
