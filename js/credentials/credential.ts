@@ -1,14 +1,14 @@
 /** The holder's side: requesting a credential, checking it and keeping it. */
 
+import { verifySecretly } from '../engine/field.js';
 import { encodedPublicKey, expandPublic } from '../engine/keys.js';
 import type { Platform } from '../engine/platform.js';
-import { verifyMu } from '../engine/signatures.js';
 import { concat } from '../shared/bytes.js';
 import { ZkDilithiumError } from '../shared/errors.js';
 import { lengths } from '../shared/lengths.js';
 import { randomBytes } from '../shared/random.js';
 import type { Bytes, OwnedBytes } from '../shared/types.js';
-import { wipeAfter } from '../shared/wipe.js';
+import { wipeAfter, wipeableCopy } from '../shared/wipe.js';
 import { bytesOf, sizedBytesOf } from '../signer/arguments.js';
 import { packElements } from '../signer/elements.js';
 import { knownFieldsOf } from './arguments.js';
@@ -47,7 +47,7 @@ export function holderApi(platform: Platform, prover: Prover): HolderApi {
         reader.end();
         const key = expandPublic(encodedPublicKey(platform.best(), info.publicKey));
         const mu = credentialMu(key, holderOf(key.engine, secret), values);
-        if (!verifyMu(key, signature, mu)) {
+        if (!verifySecretly(key, signature, mu)) {
           reader.fail(
             "has a signature that is not this issuer's, for this holder and these values",
           );
@@ -117,7 +117,7 @@ export function holderApi(platform: Platform, prover: Prover): HolderApi {
       const reader = new Reader(bytesOf(response, 'response'), 'response', 'INVALID_CREDENTIAL');
       reader.version();
       const credential = wipeAfter(
-        first ? secretOf(first) : secret.slice(),
+        first ? secretOf(first) : wipeableCopy(secret),
         (copy) => new Credential(INTERNAL, copy, info, reader),
       );
       first ??= credential;
@@ -133,7 +133,10 @@ export function holderApi(platform: Platform, prover: Prover): HolderApi {
     const content = readInfo(info, usage);
     const secret = knownFieldsOf(options, 'options', ['secret']).get('secret');
     if (secret === undefined) return pend(content, randomBytes(SECRET_LENGTH));
-    return pend(content, sizedBytesOf(secret, 'options.secret', SECRET_LENGTH, usage).slice());
+    return pend(
+      content,
+      wipeableCopy(sizedBytesOf(secret, 'options.secret', SECRET_LENGTH, usage)),
+    );
   };
 
   return { Credential, requestCredential };
@@ -141,5 +144,7 @@ export function holderApi(platform: Platform, prover: Prover): HolderApi {
 
 /** A copy of a credential's secret. */
 function secretOf(credential: types.Credential): Uint8Array {
-  return wipeAfter(credential.toBytes(), (bytes) => bytes.slice(1, 1 + SECRET_LENGTH));
+  return wipeAfter(credential.toBytes(), (bytes) =>
+    wipeableCopy(bytes.subarray(1, 1 + SECRET_LENGTH)),
+  );
 }

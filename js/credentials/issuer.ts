@@ -9,7 +9,7 @@ import { ZkDilithiumError } from '../shared/errors.js';
 import { lengths, RND_LENGTH } from '../shared/lengths.js';
 import { randomBytes } from '../shared/random.js';
 import type { Bytes, OwnedBytes } from '../shared/types.js';
-import { wipeAfter } from '../shared/wipe.js';
+import { wipeAfter, wipeableCopy } from '../shared/wipe.js';
 import { bytesOf, sizedBytesOf } from '../signer/arguments.js';
 import { MODULUS, packElements, unpackElements } from '../signer/elements.js';
 import { disposeSymbol, INTERNAL, isOfKind, KIND, NOT_CLONEABLE } from './brand.js';
@@ -55,7 +55,7 @@ export function issuerClass(platform: Platform): types.CredentialIssuerClass {
 
     static fromSeed(seed: Bytes, schema: types.Schema): CredentialIssuer {
       const usage = 'CredentialIssuer.fromSeed(seed, schema)';
-      return wipeAfter(sizedBytesOf(seed, 'seed', lengths.seed, usage).slice(), (copy) => {
+      return wipeAfter(wipeableCopy(sizedBytesOf(seed, 'seed', lengths.seed, usage)), (copy) => {
         const attributes = readSchema(schema);
         const engine = platform.best();
         const parts = [label('zkdilithium credential key'), copy, encodeSchema(attributes)];

@@ -46,7 +46,7 @@ export function verifierOf(prover: Prover): VerifyPresentation {
     if (typeof outcome === 'string') return { ok: false, reason: outcome };
 
     const reader = new Reader(outcome, "the verifier's answer", 'INTERNAL');
-    const tag = reader.take(TAG_LENGTH) as OwnedBytes;
+    const tag = reader.take(TAG_LENGTH);
     const shown = issuer.attributes.filter((_, index) => terms.rules[index]?.mode === SHOWN);
     const attributes = attributesOf(decodeValues(reader, shown));
     reader.end();

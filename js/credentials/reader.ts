@@ -1,4 +1,6 @@
 import { type ErrorCode, ZkDilithiumError } from '../shared/errors.js';
+import type { OwnedBytes } from '../shared/types.js';
+import { wipeableCopy } from '../shared/wipe.js';
 import { VERSION } from './limits.js';
 
 /** Reads an encoding from its start to its end. */
@@ -20,10 +22,10 @@ export class Reader {
   }
 
   /** A copy of the next bytes. So each is read once, even if another thread is changing them. */
-  take(length: number): Uint8Array {
+  take(length: number): OwnedBytes {
     if (length > this.#bytes.length - this.#at) this.fail('is cut short');
     this.#at += length;
-    return this.#bytes.slice(this.#at - length, this.#at);
+    return wipeableCopy(this.#bytes.subarray(this.#at - length, this.#at));
   }
 
   /** The next bytes as a big-endian number. */

@@ -3,6 +3,7 @@
  * outputs may be secret: the core keeps no copy, and the caller wipes its own.
  */
 
+import { ZkDilithiumError } from '../shared/errors.js';
 import type { OwnedBytes, Witness } from '../shared/types.js';
 import { Op } from '../wasm/abi.js';
 import type { Engine } from './engine.js';
@@ -61,6 +62,23 @@ export function commitTo(key: PublicKey, elements: ArrayLike<number>): OwnedByte
     putWords(w, elements);
     return w.take(Op.Commit, elements.length);
   });
+}
+
+/**
+ * `verifyMu`, for a signature that is its holder's secret. Plain verification treats its inputs as
+ * public, and leaves them on the stack. Making the witness verifies too, and wipes what it used.
+ */
+export function verifySecretly(key: PublicKey, signature: Uint8Array, mu: Uint8Array): boolean {
+  try {
+    withKey(key, (w) => {
+      putSigned(w, mu, signature);
+      w.take(Op.Witness).fill(0);
+    });
+    return true;
+  } catch (error) {
+    if (error instanceof ZkDilithiumError && error.code === 'INVALID_SIGNATURE') return false;
+    throw error;
+  }
 }
 
 /** Throws `INVALID_MU` or `INVALID_SIGNATURE` unless the signature verifies. */

@@ -3,6 +3,7 @@
 import { ZkDilithiumError } from '../shared/errors.js';
 import { MU_LENGTH } from '../shared/lengths.js';
 import type { OwnedBytes } from '../shared/types.js';
+import { wipeableCopy } from '../shared/wipe.js';
 import { Op, Part, Refusal } from '../wasm/abi.js';
 
 /** One instance of the Rust engine: a wasm instance, or an object of the addon. */
@@ -129,7 +130,7 @@ export class Workspace {
 
   /** Runs an operation, and returns a copy of its output. */
   take(op: number, argument = 0): OwnedBytes {
-    return this.#window.slice(0, this.#output(op, argument));
+    return wipeableCopy(this.#window.subarray(0, this.#output(op, argument)));
   }
 
   /** Runs an operation, and copies its output to `target`. */

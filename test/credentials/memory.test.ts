@@ -3,8 +3,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runInNewContext } from 'node:vm';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { runnerOf } from '../../js/credentials/prover/instance.js';
+import { watchWasm } from '../support/cores.js';
 import { freshCopy } from '../support/fresh.js';
 import { ROOT } from '../support/install.js';
 import { overflowing } from '../support/interrupt.js';
@@ -42,6 +43,26 @@ test.each(['simd128', 'scalar'])('%s keeps no secret, within 64 MiB', async (nam
   const memory = watch.instances[0].memory();
   expect(scan(memory)).toEqual({});
   expect(memory.length).toBeLessThanOrEqual(64 * 2 ** 20);
+});
+
+test("nor does the signer's core, which checks a credential", async () => {
+  const cores = watchWasm();
+  onTestFinished(() => void cores.restore());
+  const api = freshCopy(ENTRY);
+  const credential = await credentialOf(api, VECTOR);
+  const memory = cores.memories.at(-1);
+  expect(scan(memory())).toEqual({});
+
+  // The control: halfway through, they are there.
+  const found = [];
+  cores.intercept = (run, op, argument) => {
+    const before = memory().slice();
+    const result = run(op, argument);
+    found.push(...Object.keys(scan(Buffer.concat([before, memory()]))));
+    return result;
+  };
+  api.Credential.fromBytes(credential.toBytes());
+  expect(found).toEqual(expect.arrayContaining(['secret', 'k', 'signature', 'z']));
 });
 
 test('a trap wipes the instance; until then the scanner does find each secret', async () => {

@@ -1,4 +1,5 @@
 import { ZkDilithiumError } from '../../shared/errors.js';
+import { wipeableCopy } from '../../shared/wipe.js';
 import type { Job, Outcome } from '../prover/job.js';
 import { type Answer, type Order, READY } from './messages.js';
 import type { WorkerLike } from './types.js';
@@ -49,7 +50,7 @@ export class Connection {
   async run(build: Order['build'], job: Job): Promise<Outcome> {
     if (this.#ending) throw this.#ending;
     // Cloning would leave the secrets in the browser's message buffers. So copies of them are moved.
-    const copies = job.map((part) => (part instanceof Uint8Array ? part.slice() : part));
+    const copies = job.map((part) => (part instanceof Uint8Array ? wipeableCopy(part) : part));
     const moved = copies.flatMap((part) => (part instanceof Uint8Array ? [part.buffer] : []));
     const order: Order = { id: ++this.#lastId, build, job: copies as Job };
     this.#worker.postMessage(order, moved);
