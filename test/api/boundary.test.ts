@@ -2,7 +2,7 @@
 
 import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { addonName } from '../../js/engine/addon-name.js';
 import { Op } from '../../js/wasm/abi.js';
@@ -19,7 +19,7 @@ const SOURCES = readdirSync(join(ROOT, 'js'), { recursive: true })
   .map((path) => [path.replaceAll('\\', '/'), readFileSync(join(ROOT, 'js', path), 'utf8')]);
 
 test.each([
-  ['imports the ABI or a wasm file', /from '[./]*wasm\//],
+  ["imports the signer's ABI or wasm", /from '[./]*wasm\/(?!prover\/)/],
   ['imports the workspace', /workspace\.js'/],
   ['runs a task in the workspace', /\bwithKey\(|engine(\(\))?\.use\(/],
 ])('only js/engine %s', (_, pattern) => {
@@ -27,6 +27,13 @@ test.each([
     ([path]) => path.split('/')[0],
   );
   expect([...new Set(folders)]).toEqual(['engine']);
+});
+
+test("only js/credentials/prover imports the prover's glue or wasm", () => {
+  const folders = SOURCES.filter(([, text]) => /from '[./]*wasm\/prover\//.test(text)).map(
+    ([path]) => dirname(path),
+  );
+  expect([...new Set(folders)]).toEqual(['credentials/prover']);
 });
 
 test.each([
