@@ -8,7 +8,6 @@ use crate::policy::{Quota, Rule, Rules};
 use crate::presentation;
 use crate::schema::Schema;
 pub use crate::wipe::STACK_BYTES;
-use crate::wipe::wipe_stack_after;
 
 /// A policy, with its attributes in the schema's order.
 #[derive(Clone, Copy)]
@@ -48,7 +47,7 @@ pub fn present(
     counter: u32,
     seed: &[u8; 32],
 ) -> Result<Vec<u8>, Error> {
-    wipe_stack_after(|| {
+    presentation::secretly(|| {
         let credential = Credential::from_checked_bytes(credential)?;
         let rules = terms.resolve(credential.info().schema())?;
         presentation::present(&credential, &rules, counter, seed)

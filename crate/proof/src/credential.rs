@@ -155,7 +155,7 @@ impl Credential {
     #[cfg(feature = "getrandom")]
     pub fn present(&self, policy: &Policy, counter: u32) -> Result<Vec<u8>, Error> {
         let rules = policy.resolve(self.info.schema())?;
-        wipe_stack_after(|| presentation::present(self, &rules, counter, &*fresh_seed()?))
+        presentation::secretly(|| presentation::present(self, &rules, counter, &*fresh_seed()?))
     }
 }
 

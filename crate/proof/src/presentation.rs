@@ -105,6 +105,14 @@ pub fn prepare<'a>(
     (statement, instance, witness)
 }
 
+/// Runs `prove`, which handles a credential's secrets, and then clears the stack.
+pub fn secretly<R>(prove: impl FnOnce() -> R) -> R {
+    // This value has unused bytes, which keep whatever was on the stack when it was made. It lives
+    // for ever, so it must be made before any secret is there.
+    std::sync::LazyLock::force(&crate::stark::BUSES);
+    crate::wipe::wipe_stack_after(prove)
+}
+
 /// Makes a presentation from 32 fresh bytes, and verifies it.
 pub fn present(
     credential: &Credential,
