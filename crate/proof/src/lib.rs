@@ -81,10 +81,13 @@ pub mod internals {
     pub mod field {
         pub use crate::field::*;
     }
+    pub mod hashes {
+        pub use crate::hashes::*;
+    }
     pub mod stark {
         pub use crate::stark::*;
     }
     pub use crate::policy::{Rule, Rules};
-    pub use crate::presentation::prepare;
+    pub use crate::presentation::{prepare, present};
     pub use crate::statement::Statement;
 }

@@ -19,10 +19,6 @@ pub mod sampler;
 pub mod term;
 pub mod witness;
 
-use std::sync::LazyLock;
-
-use p3_field::PrimeCharacteristicRing;
-
 pub use self::buses::messages;
 use self::columns::{Columns, Public, Row, Table};
 use self::instance::Instance;
@@ -163,21 +159,8 @@ pub fn constrain<T: Term>(window: &Window<T>, sink: &mut impl Sink<T>) {
     buses::constrain(window, sink);
 }
 
-/// How many values [`constrain`] gives.
-pub fn constraint_count() -> usize {
-    struct Counter(usize);
-    impl Sink<F> for Counter {
-        fn zero(&mut self, _: Family, _: F) {
-            self.0 += 1;
-        }
-    }
-    static COUNT: LazyLock<usize> = LazyLock::new(|| {
-        let (row, public, mut counter) = (Row::zeros(), Public::zeros(), Counter(0));
-        constrain(&Window::new(&row, &row, &public, &[F::ZERO; TAG_LEN]), &mut counter);
-        counter.0
-    });
-    *COUNT
-}
+/// How many values [`constrain`] gives. A test counts them.
+pub const CONSTRAINTS: usize = 492;
 
 /// The public columns of a statement, row by row.
 pub fn public_rows(instance: &Instance) -> Vec<Public<F>> {

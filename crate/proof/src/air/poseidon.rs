@@ -72,6 +72,7 @@ pub fn mix_elements(y: &State<F>) -> State<F> {
 }
 
 /// The `y` with `MDS·y = x`.
+#[inline(never)]
 pub fn unmix(x: &State<F>) -> State<F> {
     let scale = |x: &State<F>| from_fn(|i| x[i] * DIAGONAL[i]);
     scale(&mix_elements(&scale(x)))
@@ -127,6 +128,7 @@ fn sboxes(state: &State<F>, round: usize) -> State<F> {
 }
 
 /// The permutation, outside the table.
+#[inline(never)]
 pub fn permutation(state: &State<F>) -> State<F> {
     (0..ROUNDS).fold(*state, |state, round| mix_elements(&sboxes(&state, round)))
 }

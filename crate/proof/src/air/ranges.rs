@@ -153,6 +153,7 @@ pub fn mask_below(a: i32, b: i32) -> i32 {
 /// The digits of `value`, under the largest top digit that fits.
 ///
 /// If `value` is too large, the first digit takes the excess: the sum stays true and the range fails.
+#[inline(never)]
 pub fn split<const LEN: usize>(value: i32, tops: &[i32]) -> [F; LEN] {
     let rise = |pair: &[i32]| (pair[1] - pair[0]) & !mask_below(value, pair[1]);
     let top = tops[0] + tops.windows(2).map(rise).sum::<i32>();

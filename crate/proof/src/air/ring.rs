@@ -43,6 +43,7 @@ pub fn forward<const LANES: usize>(f: &mut [[F; LANES]; N]) {
 }
 
 /// Its inverse. Within a layer, the inverses of the twiddles are their negatives in reverse order.
+#[inline(never)]
 pub fn backward(f: &mut Vector) {
     for l in (0..8).rev() {
         layer(f, l, |a, b, block| {

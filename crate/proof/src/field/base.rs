@@ -74,6 +74,7 @@ impl F {
     }
 
     /// `self` to a public power.
+    #[inline(never)]
     pub const fn power(self, mut exponent: u32) -> Self {
         let (mut result, mut square) = (Self::ONE, self);
         while exponent > 0 {
@@ -153,6 +154,11 @@ impl PrimeCharacteristicRing for F {
     #[inline(always)]
     fn halve(&self) -> Self {
         *self * const { Self::new(Q.div_ceil(2)) }
+    }
+
+    fn exp_u64(&self, exponent: u64) -> Self {
+        // The powers of an element repeat after q − 1 of them, apart from the zeroth power of zero.
+        self.power(exponent.checked_sub(1).map_or(0, |less| (less % u64::from(Q - 1)) as u32 + 1))
     }
 
     #[inline(always)]

@@ -37,75 +37,106 @@ pub type PackedE = Extension<Packed>;
 // In a product, `a[i]` meets `b[k − i]` in coefficient `k`, and `3·b[k − i + 7]` where that wraps.
 // So both multiplications list `3·b` before `b`, and read coefficient `k` from a window of the list.
 
-impl Mul for E {
-    type Output = Self;
-
-    #[inline]
-    fn mul(self, rhs: Self) -> Self {
+impl E {
+    #[inline(never)]
+    fn times(&self, rhs: &Self) -> Self {
         let (a, b) = (self.0.map(|a| u64::from(a.0)), rhs.0.map(|b| u64::from(b.0)));
         let list = [b.map(|b| 3 * b), b];
         let list = list.as_flattened();
-        Self(array::from_fn(|k| F::reduce((0..DEGREE).map(|i| a[i] * list[DEGREE + k - i]).sum())))
-    }
-}
-
-impl Mul for PackedE {
-    type Output = Self;
-
-    #[inline]
-    fn mul(self, rhs: Self) -> Self {
-        multiply_packed(&self, &rhs)
-    }
-}
-
-#[inline(never)]
-fn multiply_packed(a: &PackedE, b: &PackedE) -> PackedE {
-    dispatch!(S => {
-        let mut list = [Lanes::<S>::splat(F::ZERO); 2 * DEGREE];
-        for i in 0..DEGREE {
-            let b = Lanes::from(b.0[i]);
-            (list[i], list[DEGREE + i]) = (b + b + b, b);
-        }
-        let mut out = PackedE::ZERO;
+        let mut out = Self::ZERO;
         for k in 0..DEGREE {
-            let mut sum = Sum::new();
+            let mut sum = 0;
             for i in 0..DEGREE {
-                sum.add(a.0[i].into(), list[DEGREE + k - i]);
+                sum += a[i] * list[DEGREE + k - i];
             }
-            out.0[k] = sum.reduce().into();
+            out.0[k] = F::reduce(sum);
         }
         out
-    })
-}
+    }
 
-impl Mul<F> for E {
-    type Output = Self;
-
-    #[inline]
-    fn mul(self, rhs: F) -> Self {
+    #[inline(never)]
+    fn scaled(&self, rhs: F) -> Self {
         Self(self.0.map(|x| x * rhs))
     }
 }
 
-impl Mul<Packed> for PackedE {
-    type Output = Self;
+impl PackedE {
+    #[inline(never)]
+    fn times(&self, rhs: &Self) -> Self {
+        dispatch!(S => {
+            let mut list = [Lanes::<S>::splat(F::ZERO); 2 * DEGREE];
+            for i in 0..DEGREE {
+                let b = Lanes::from(rhs.0[i]);
+                (list[i], list[DEGREE + i]) = (b + b + b, b);
+            }
+            let mut out = Self::ZERO;
+            for k in 0..DEGREE {
+                let mut sum = Sum::new();
+                for i in 0..DEGREE {
+                    sum.add(self.0[i].into(), list[DEGREE + k - i]);
+                }
+                out.0[k] = sum.reduce().into();
+            }
+            out
+        })
+    }
 
-    #[inline]
-    fn mul(mut self, rhs: Packed) -> Self {
-        dispatch!(S => for x in &mut self.0 {
-            *x = (Lanes::<S>::from(*x) * rhs.into()).into();
-        });
-        self
+    #[inline(never)]
+    fn scaled(&self, rhs: Packed) -> Self {
+        dispatch!(S => {
+            let mut out = Self::ZERO;
+            for i in 0..DEGREE {
+                out.0[i] = (Lanes::<S>::from(self.0[i]) * rhs.into()).into();
+            }
+            out
+        })
+    }
+
+    /// The sum of the lanes. Each round adds neighbours, which halves the number of vectors.
+    #[inline(never)]
+    fn total(&self) -> E {
+        dispatch!(S => {
+            let mut sums = [Lanes::<S>::splat(F::ZERO); DEGREE + 1];
+            for i in 0..DEGREE {
+                sums[i] = self.0[i].into();
+            }
+            for round in 1..WIDTH.ilog2() + 1 {
+                for i in 0..sums.len() >> round {
+                    sums[i] = Lanes::add_neighbours(sums[2 * i], sums[2 * i + 1]);
+                }
+            }
+            let sums = [Packed::from(sums[0]).0, Packed::from(sums[1]).0];
+            Extension(*sums.as_flattened().first_chunk().unwrap())
+        })
     }
 }
 
-/// What is the same for single and for packed coefficients.
+/// What is the same for single and for packed coefficients. The products are not inlined:
+/// Plonky3 has hundreds of them, and a browser would have to download each.
 macro_rules! vector_space {
     ($base:ty) => {
         impl From<$base> for Extension<$base> {
             #[inline(always)]
             fn from(x: $base) -> Self {
                 Self(field_to_array(x))
+            }
+        }
+
+        impl Mul for Extension<$base> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn mul(self, rhs: Self) -> Self {
+                self.times(&rhs)
+            }
+        }
+
+        impl Mul<$base> for Extension<$base> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn mul(self, rhs: $base) -> Self {
+                self.scaled(rhs)
             }
         }
 
@@ -172,7 +203,7 @@ macro_rules! vector_space {
         impl $operator for Extension<$base> {
             type Output = Self;
 
-            #[inline(always)]
+            #[inline]
             fn $method(self, rhs: Self) -> Self {
                 Self(array::from_fn(|i| self.0[i].$method(rhs.0[i])))
             }
@@ -217,7 +248,7 @@ impl Field for E {
     }
 
     fn order() -> BigUint {
-        F::order().pow(DEGREE as u32)
+        (0..DEGREE).fold(BigUint::from(1u32), |order, _| order * Q)
     }
 }
 
@@ -284,7 +315,39 @@ derived_operators!(PackedE, E);
 
 impl Algebra<E> for PackedE {}
 
+/// The elements in the lanes of some vectors. Plonky3 adds them up for each committed row.
+struct Elements<I> {
+    vectors: I,
+    current: PackedE,
+    /// The next lane of `current`.
+    lane: usize,
+}
+
+impl<I: Iterator<Item = PackedE>> Iterator for Elements<I> {
+    type Item = E;
+
+    #[inline]
+    fn next(&mut self) -> Option<E> {
+        if self.lane == WIDTH {
+            (self.current, self.lane) = (self.vectors.next()?, 0);
+        }
+        self.lane += 1;
+        Some(self.current.extract(self.lane - 1))
+    }
+
+    #[inline(always)]
+    fn sum<T: core::iter::Sum<E>>(self) -> T {
+        let begun = (self.lane..WIDTH).map(|lane| self.current.extract(lane));
+        begun.chain(self.vectors.map(|vector| vector.total())).sum()
+    }
+}
+
 impl PackedFieldExtension<F, E> for PackedE {
+    #[inline(always)]
+    fn to_ext_iter(vectors: impl IntoIterator<Item = Self>) -> impl Iterator<Item = E> {
+        Elements { vectors: vectors.into_iter(), current: Self::ZERO, lane: WIDTH }
+    }
+
     fn packed_ext_powers(base: E) -> Powers<Self> {
         let powers = base.powers().collect_n(WIDTH + 1);
         Powers { base: powers[WIDTH].into(), current: Self::from_ext_slice(&powers[..WIDTH]) }

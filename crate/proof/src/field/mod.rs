@@ -40,7 +40,7 @@ macro_rules! derived_operators {
         impl core::iter::Sum<$rhs> for $type {
             #[inline]
             fn sum<I: Iterator<Item = $rhs>>(items: I) -> Self {
-                items.fold(Self::ZERO, |sum, item| sum + item)
+                items.map(Self::from).reduce(|sum, item| sum + item).unwrap_or(Self::ZERO)
             }
         }
 

@@ -53,7 +53,8 @@ impl Neg for Packed {
 impl Mul for Packed {
     type Output = Self;
 
-    #[inline(always)]
+    /// No hot loop comes through here, and Plonky3's cold ones would grow by 60 KB with it inlined.
+    #[inline(never)]
     fn mul(self, rhs: Self) -> Self {
         dispatch!(S => (Lanes::<S>::from(self) * rhs.into()).into())
     }

@@ -115,7 +115,7 @@ impl Air<DebugConstraintBuilder<'_, F, E>> for Constraints {
 /// the degree from `max_constraint_degree`, which a test holds against the real ones.
 impl Air<InteractionSymbolicBuilder<F, E>> for Constraints {
     fn eval(&self, builder: &mut InteractionSymbolicBuilder<F, E>) {
-        for _ in 0..air::constraint_count() {
+        for _ in 0..air::CONSTRAINTS {
             builder.assert_zero(SymbolicExpression::<F>::ZERO);
         }
         let main = builder.main();

@@ -16,7 +16,7 @@ use p3_matrix::bitrev::{BitReversedMatrixView, BitReversibleMatrix};
 use p3_matrix::dense::RowMajorMatrix;
 
 use super::parameters::LOG_CODEWORD;
-use crate::field::simd::{Factor, Lanes, Portable, SCALED, Simd, WIDTH, dispatch};
+use crate::field::simd::{Factor, GAIN, Lanes, Portable, SCALED, Simd, WIDTH, dispatch};
 use crate::field::{F, Packed, Q};
 
 const MAX_LAYERS: u32 = 11;
@@ -39,7 +39,7 @@ impl TwoAdicSubgroupDft<F> for Dft {
             len /= 2;
         }
         matrix.values.truncate(len);
-        multiply(&mut matrix.values, inverse_gain());
+        multiply(&mut matrix.values, INVERSE_GAIN);
         evaluate(matrix, height).bit_reverse_rows()
     }
 
@@ -58,7 +58,7 @@ impl TwoAdicSubgroupDft<F> for Dft {
         shift: F,
     ) -> Evaluations {
         let height = matrix.height() << added_bits;
-        evaluate(interpolate(matrix, inverse_gain(), shift), height).bit_reverse_rows()
+        evaluate(interpolate(matrix, INVERSE_GAIN, shift), height).bit_reverse_rows()
     }
 }
 
@@ -67,10 +67,9 @@ fn is_zero(values: &[F]) -> bool {
 }
 
 /// Undoes the factor that [`evaluate`] leaves in its values.
-fn inverse_gain() -> F {
-    dispatch!(S => const { F::new(S::GAIN).inverse_or_zero() })
-}
+const INVERSE_GAIN: F = F::new(GAIN).inverse_or_zero();
 
+#[inline(never)]
 fn multiply(values: &mut [F], factor: F) {
     let (vectors, rest) = Packed::pack_slice_with_suffix_mut(values);
     dispatch!(S => for vector in vectors {
@@ -88,7 +87,7 @@ fn interpolate(values: RowMajorMatrix<F>, factor: F, shift: F) -> RowMajorMatrix
     let (height, width) = (values.height(), values.width);
     let transformed = evaluate(values, height).bit_reverse_rows();
     let mut coefficients = Vec::with_capacity(height * width);
-    let factors = shift.shifted_powers(factor * inverse_gain() / F::from_usize(height));
+    let factors = shift.shifted_powers(factor * INVERSE_GAIN / F::from_usize(height));
     for (i, factor) in factors.take(height).enumerate() {
         coefficients.extend_from_slice(&transformed.row_slice((height - i) % height).unwrap());
         multiply(&mut coefficients[i * width..], factor);

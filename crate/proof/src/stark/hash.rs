@@ -24,7 +24,10 @@ fn hash_padded(len: usize, digests: &mut [Digest], write: impl Fn(usize, &mut [u
         write(i, &mut message[..len]);
         message[len] = 0x80;
     }
-    Blake3.hash_many(&messages, digests);
+    match digests {
+        [digest] => *digest = blake3::hash(&messages).into(),
+        _ => Blake3.hash_many(&messages, digests),
+    }
 }
 
 /// The trait's other methods, from its `hash_many`.
@@ -102,9 +105,7 @@ impl PseudoCompressionFunction<Digest, 2> for NodeHash {
     const LANES: usize = BATCH;
 
     fn compress(&self, children: [Digest; 2]) -> Digest {
-        let mut parent = [Digest::default()];
-        self.compress_many(&[children], &mut parent);
-        parent[0]
+        blake3::hash(children.as_flattened()).into()
     }
 
     fn compress_many(&self, children: &[[Digest; 2]], parents: &mut [Digest]) {

@@ -68,6 +68,13 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn add_neighbours(a: __m256i, b: __m256i) -> __m256i {
+        // The addition works within each half, which leaves the middle quarters swapped.
+        // SAFETY: see `Avx2`.
+        unsafe { _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_hadd_epi32(a, b)) }
+    }
+
+    #[inline(always)]
     fn lift(x: __m256i) -> __m256i {
         // Read as unsigned, a negative lane is the larger of the two.
         min(x, add(x, Self::splat(Q)))

@@ -9,7 +9,7 @@
 //! `x·w ≡ S + 2688·L`. The second is too long to multiply, so it is read as halves again. Since
 //! `q = 112·2¹⁶ + 1` and `2688 = 24·112`, its high half counts `2688·2¹⁶ ≡ −24` times.
 
-use super::{Factor, SCALED, centered};
+use super::{Factor, GAIN, SCALED, centered};
 use crate::field::Q;
 
 const BASE: i64 = 2688;
@@ -29,7 +29,6 @@ pub const FLIP: u32 = HALF as u32;
 pub const TIMES_BASE: u32 = pair(BASE, -24).cast_unsigned();
 /// Multiplies halves by 112, as `112·2¹⁶ ≡ −1`. The result is within `113·2¹⁵`, which is below q.
 pub const TIMES_GAIN: u32 = pair(GAIN as i64, -1).cast_unsigned();
-pub const GAIN: u32 = 112;
 
 /// The small parts, the large parts, and the constant.
 pub fn factor(w: u32) -> Factor {
@@ -44,8 +43,6 @@ pub fn factor(w: u32) -> Factor {
 /// The methods of [`Simd`](super::Simd) that use this, from a `dot` and an `xor`.
 macro_rules! scaling_by_halves {
     ($dot:ident, $xor:ident) => {
-        const GAIN: u32 = halves::GAIN;
-
         fn factor(w: u32) -> super::Factor {
             halves::factor(w)
         }

@@ -21,6 +21,12 @@ impl<S: Simd> Lanes<S> {
         Self(S::splat(x.0))
     }
 
+    /// The sums of each two neighbouring lanes: those of `a`, and then those of `b`.
+    #[inline(always)]
+    pub fn add_neighbours(a: Self, b: Self) -> Self {
+        Self(S::lift(S::sub(S::add_neighbours(a.0, b.0), S::splat(Q))))
+    }
+
     /// The same values, for this instruction set.
     #[inline(always)]
     pub fn view(values: &[Packed]) -> &[Self] {

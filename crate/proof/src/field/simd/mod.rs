@@ -42,6 +42,9 @@ pub const WIDTH: usize = if cfg!(target_arch = "x86_64") { 8 } else { 4 };
 /// The largest magnitude that [`Simd::scale`] returns.
 pub const SCALED: i64 = 180_000_000;
 
+/// What [`Simd::shrink`] multiplies by. With `q = 112·2¹⁶ + 1`, that is the cheapest reduction.
+pub const GAIN: u32 = 112;
+
 /// A public multiplier, in the form that one instruction set's [`Simd::scale`] takes.
 pub type Factor = [i32; 3];
 
@@ -53,8 +56,6 @@ pub trait Simd: Copy {
     type Wide: Copy;
     /// The name that users know it by.
     const NAME: &'static str;
-    /// What [`Simd::shrink`] multiplies by.
-    const GAIN: u32 = 1;
 
     /// `x` in every lane.
     fn splat(x: u32) -> Self::Words;
@@ -62,6 +63,8 @@ pub trait Simd: Copy {
     fn add(a: Self::Words, b: Self::Words) -> Self::Words;
     /// The wrapping difference.
     fn sub(a: Self::Words, b: Self::Words) -> Self::Words;
+    /// The wrapping sums of each two neighbouring lanes: those of `a`, and then those of `b`.
+    fn add_neighbours(a: Self::Words, b: Self::Words) -> Self::Words;
     /// Adds q to the negative lanes of values in `−q..q`.
     fn lift(x: Self::Words) -> Self::Words;
 
@@ -91,8 +94,8 @@ fn centered(x: i64) -> i64 {
     (x + half).rem_euclid(Q.into()) - half
 }
 
-/// The factor of 1, for Barrett's method.
-const UNIT_RATIO: i32 = (((1 << 31) + Q / 2) / Q) as i32;
+/// `GAIN·2³¹ / q`, rounded, for Barrett's method.
+const GAIN_RATIO: u32 = 1 << 15;
 
 static WITHOUT_AVX2: AtomicBool = AtomicBool::new(false);
 

@@ -2,7 +2,7 @@
 
 use core::arch::aarch64::*;
 
-use super::{Simd, UNIT_RATIO};
+use super::{GAIN, GAIN_RATIO, Simd};
 use crate::field::Q;
 use crate::field::base::Q_INVERSE;
 
@@ -49,6 +49,11 @@ impl Simd for Neon {
     }
 
     #[inline(always)]
+    fn add_neighbours(a: uint32x4_t, b: uint32x4_t) -> uint32x4_t {
+        neon!(vpaddq_u32(a, b))
+    }
+
+    #[inline(always)]
     fn lift(x: uint32x4_t) -> uint32x4_t {
         // Read as unsigned, a negative lane is the larger of the two.
         neon!(vminq_u32(x, vaddq_u32(x, vdupq_n_u32(Q))))
@@ -81,6 +86,6 @@ impl Simd for Neon {
 
     #[inline(always)]
     fn shrink(x: uint32x4_t) -> uint32x4_t {
-        barrett(x, x, Self::splat(UNIT_RATIO.cast_unsigned()))
+        barrett(neon!(vmulq_n_u32(x, GAIN)), x, Self::splat(GAIN_RATIO))
     }
 }

@@ -2,7 +2,7 @@
 
 use core::array::from_fn;
 
-use super::{Simd, UNIT_RATIO, WIDTH};
+use super::{GAIN, GAIN_RATIO, Simd, WIDTH};
 use crate::field::Q;
 use crate::field::base::Q_INVERSE;
 
@@ -40,6 +40,13 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
+    fn add_neighbours(a: Words, b: Words) -> Words {
+        let both = [a, b];
+        let both = both.as_flattened();
+        from_fn(|i| both[2 * i].wrapping_add(both[2 * i + 1]))
+    }
+
+    #[inline(always)]
     fn lift(x: Words) -> Words {
         from_fn(|i| x[i].wrapping_add((x[i].cast_signed() >> 31).cast_unsigned() & Q))
     }
@@ -70,6 +77,6 @@ impl Simd for Portable {
 
     #[inline(always)]
     fn shrink(x: Words) -> Words {
-        from_fn(|i| barrett(x[i], 1, UNIT_RATIO.cast_unsigned()))
+        from_fn(|i| barrett(x[i], GAIN, GAIN_RATIO))
     }
 }

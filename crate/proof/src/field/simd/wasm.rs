@@ -32,6 +32,11 @@ impl Simd for Simd128 {
     }
 
     #[inline(always)]
+    fn add_neighbours(a: v128, b: v128) -> v128 {
+        u32x4_add(u32x4_shuffle::<0, 2, 4, 6>(a, b), u32x4_shuffle::<1, 3, 5, 7>(a, b))
+    }
+
+    #[inline(always)]
     fn lift(x: v128) -> v128 {
         // Read as unsigned, a negative lane is the larger of the two.
         u32x4_min(x, u32x4_add(x, u32x4_splat(Q)))
