@@ -6,6 +6,8 @@ import { fail, run, withEnv } from './lib/shell.js';
 import { needPrograms } from './lib/system.js';
 import { needRust, needTool } from './lib/toolchain.js';
 
+const TARGETS = ['import', 'verify', 'backends', 'credential', 'presentation'];
+
 const { values, positionals } = parseArgs({
   options: { seconds: { type: 'string', default: '600' } },
   allowPositionals: true,
@@ -14,8 +16,8 @@ const { values, positionals } = parseArgs({
 needRust();
 needPrograms({ 'c++': 'g++' });
 needTool('cargo-fuzz', '0.13.2');
-for (const target of positionals.length > 0 ? positionals : ['import', 'verify', 'backends']) {
-  // The core has no unsafe code, so a sanitizer would add little but the need for nightly Rust.
+for (const target of positionals.length > 0 ? positionals : TARGETS) {
+  // No decoder has unsafe code, so a sanitizer would add little but the need for nightly Rust.
   const flags = ['--fuzz-dir=crate/fuzz', '--sanitizer=none', '--release', '--debug-assertions'];
   const args = (seconds: string): string[] => [
     'fuzz',

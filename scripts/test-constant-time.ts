@@ -1,13 +1,32 @@
-/** Runs keygen, secret key import and signing under valgrind, and shows that a leak would be seen. */
+/**
+ * Runs keygen, secret key import, signing and the filling of a proof's table under valgrind, and
+ * shows that a leak would be seen.
+ */
 
 import { spawnSync } from 'node:child_process';
+import { runInView } from './lib/jobs.js';
 import { nativeEnv, nativeFolder } from './lib/native.js';
+import { optimised } from './lib/rust-tests.js';
 import { fail, run, withEnv } from './lib/shell.js';
 import { needPrograms } from './lib/system.js';
 import { needRust } from './lib/toolchain.js';
 
 /** Valgrind's exit status once it has reported something. */
 const LEAK = 99;
+
+/** Runs a program of the native build as it is, and then with each of its planted leaks. */
+function check(name: string, program: string, ...programArgs: string[]): void {
+  for (const control of [[], ['branch'], ['index']]) {
+    const path = `${nativeFolder()}/release/${program}`;
+    const args = ['-q', `--error-exitcode=${LEAK}`, path, ...programArgs, ...control];
+    const { status, stderr } = spawnSync('valgrind', args, { encoding: 'utf8' });
+    const [leak] = control;
+    if (status !== (leak ? LEAK : 0)) fail(`valgrind ${args.join(' ')} gave ${status}:\n${stderr}`);
+    console.log(
+      `${name}: ${leak ? `a planted secret ${leak} is caught` : 'no secret branch or index'}`,
+    );
+  }
+}
 
 needRust();
 needPrograms({ valgrind: 'valgrind' });
@@ -17,21 +36,9 @@ run(
   ['build', '--release', '--locked', '-p', 'zkdilithium-constant-time'],
   withEnv(nativeEnv()),
 );
-
 for (const backend of ['scalar', process.arch === 'arm64' ? 'neon' : 'avx2']) {
-  for (const control of [[], ['branch'], ['index']]) {
-    const args = [
-      '-q',
-      `--error-exitcode=${LEAK}`,
-      `${nativeFolder()}/release/constant-time`,
-      backend,
-      ...control,
-    ];
-    const { status, stderr } = spawnSync('valgrind', args, { encoding: 'utf8' });
-    const [leak] = control;
-    if (status !== (leak ? LEAK : 0)) fail(`valgrind ${args.join(' ')} gave ${status}:\n${stderr}`);
-    console.log(
-      `${backend}: ${leak ? `a planted secret ${leak} is caught` : 'no secret branch or index'}`,
-    );
-  }
+  check(backend, 'constant-time', backend);
 }
+
+runInView(optimised('build', ['--example=constant-time-fill']));
+check("the proof's table", 'examples/constant-time-fill');
