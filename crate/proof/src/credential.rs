@@ -41,6 +41,7 @@ impl Pending {
 
     /// Starts a request with a given secret, which must be uniformly random.
     /// That of [`Credential::secret`] renews a credential, and keeps its tags.
+    /// Use a secret with one issuer only: two that saw the same one could match their holders.
     pub fn with_secret(info: &IssuerInfo, secret: &[u8; 32]) -> Self {
         Self { secret: keep(secret), info: info.clone() }
     }

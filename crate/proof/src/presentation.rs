@@ -20,9 +20,9 @@ use crate::{air, hashes};
 pub const MAX_PRESENTATION_LENGTH: usize = 145_000;
 
 /// A proof's length depends on where its queries fall. Any proof leaves room for 10,000 bytes of
-/// shown text. With all 15 texts shown at their longest, about one in five fits, so the prover tries
+/// shown text. With all 15 texts shown at their longest, about half fit, so the prover tries
 /// again: the queries are public, and independent of the witness.
-const ATTEMPTS: u8 = 200;
+const ATTEMPTS: u8 = 100;
 
 /// What a valid presentation tells its verifier.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,6 +35,8 @@ pub struct Verified {
 }
 
 /// Checks a presentation. Any bytes give a verdict.
+///
+/// `info` must come from the issuer, whole. The same key under another schema has other tags.
 ///
 /// # Errors
 /// [`Error::MalformedPresentation`] or [`Error::InvalidProof`] if the presentation is refused.

@@ -32,8 +32,8 @@ fn hash_padded(len: usize, digests: &mut [Digest], write: impl Fn(usize, &mut [u
 
 /// The trait's other methods, from its `hash_many`.
 macro_rules! by_batches {
-    ($item:ty) => {
-        const LANES: usize = BATCH;
+    ($item:ty, $batch:expr) => {
+        const LANES: usize = $batch;
 
         fn hash_iter<I: IntoIterator<Item = $item>>(&self, input: I) -> Digest {
             self.hash_slice(&input.into_iter().collect::<Vec<_>>())
@@ -56,7 +56,7 @@ macro_rules! by_batches {
 pub struct TranscriptHash;
 
 impl CryptographicHasher<u8, Digest> for TranscriptHash {
-    by_batches!(u8);
+    by_batches!(u8, 8 * BATCH);
 
     fn hash_many(&self, input: &[u8], digests: &mut [Digest]) {
         let len = input.len().checked_div(digests.len()).unwrap_or(0);
@@ -69,7 +69,7 @@ impl CryptographicHasher<u8, Digest> for TranscriptHash {
 pub struct LeafHash;
 
 impl CryptographicHasher<F, Digest> for LeafHash {
-    by_batches!(F);
+    by_batches!(F, BATCH);
 
     fn hash_many(&self, input: &[F], digests: &mut [Digest]) {
         let len = input.len().checked_div(digests.len()).unwrap_or(0);

@@ -7,23 +7,25 @@ pub mod dft;
 pub mod hash;
 pub mod parameters;
 pub mod pcs;
+mod transcript;
 mod tree;
 
 use std::sync::LazyLock;
 
 use p3_batch_stark::{BatchProof, ProverData, StarkInstance, prove_batch, verify_batch};
-use p3_challenger::{HashChallenger, SerializingChallenger32};
+use p3_challenger::SerializingChallenger32;
 use p3_uni_stark::StarkConfig;
 
 use self::adapter::Constraints;
-use self::hash::{Digest, TranscriptHash};
+use self::hash::Digest;
 use self::pcs::Commitments;
+use self::transcript::Transcript;
 use crate::air::columns::{Public, Table};
 use crate::air::{TAG_LEN, Tag};
 use crate::field::{E, F};
 
 /// Draws the verifier's challenges from the transcript.
-pub type Challenger = SerializingChallenger32<F, HashChallenger<u8, TranscriptHash, 32>>;
+pub type Challenger = SerializingChallenger32<F, Transcript>;
 /// Everything that Plonky3 is generic over.
 pub type Config = StarkConfig<Commitments, E, Challenger>;
 
@@ -37,7 +39,7 @@ pub static BUSES: LazyLock<ProverData<Config>> = LazyLock::new(|| {
 
 /// The transcript at its start.
 pub fn challenger(binding: &Digest) -> Challenger {
-    Challenger::from_hasher(binding.to_vec(), TranscriptHash)
+    Challenger::new(Transcript::new(binding))
 }
 
 /// One statement, ready to be proved or checked.
