@@ -10,7 +10,7 @@ import { nativeEnv } from './lib/native.js';
 import { fail, output, run } from './lib/shell.js';
 import { ARM_TARGET, needRust } from './lib/toolchain.js';
 
-const VECTORS = 'test/aarch64/vectors.mjs';
+const VECTORS = ['test/support/addon-vectors.mjs', 'arm64'];
 
 /** QEMU's processors, and whether each has the SHA3 extension. */
 const PROCESSORS = { 'cortex-a72': false, max: true };
@@ -22,6 +22,8 @@ const TOO_SLOW_TO_EMULATE = [
   'exactness::test::s_box_of_every_element',
   'exactness::test::decompose_of_every_element',
   'exactness::test::every_single_bit_change_is_rejected',
+  'integer::reduction_of_sums',
+  'integer::every_value_times_the_extremes',
 ];
 
 function buildAddon(...args: string[]): void {
@@ -54,7 +56,7 @@ async function directly(): Promise<string[]> {
   needRust();
   buildAddon();
   Object.assign(process.env, nativeEnv());
-  await runJobs([[suite([], []), { program: process.execPath, args: [VECTORS] }]]);
+  await runJobs([[suite([], []), { program: process.execPath, args: VECTORS }]]);
   return [passed('this machine', findsSha3([]))];
 }
 
@@ -71,7 +73,10 @@ async function emulated(): Promise<string[]> {
   await runJobs(
     Object.keys(PROCESSORS).map((processor) => [
       suite(cargoFlags(processor), skips),
-      { program: 'qemu-aarch64', args: [...qemu(processor), join(root, 'usr/bin/node'), VECTORS] },
+      {
+        program: 'qemu-aarch64',
+        args: [...qemu(processor), join(root, 'usr/bin/node'), ...VECTORS],
+      },
     ]),
   );
   const lines = Object.entries(PROCESSORS).map(([processor, sha3]) => {

@@ -7,14 +7,18 @@ import { copyFileSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { addonName } from '../../js/engine/addon-name.js';
 import { addonFingerprint } from './fingerprint.js';
+import { HARDENING_FLAG } from './hardening.js';
 import { notices } from './notices.js';
-import { type ARM_TARGET, pathRemapping, withRustflags } from './toolchain.js';
+import { ARM_TARGET, pathRemapping, withRustflags } from './toolchain.js';
 
 export const ADDON_CRATE = 'zkdilithium-node';
 
+/** A build for another target, or a hardened one. The plain build for this machine has no name. */
+export type Variant = typeof ARM_TARGET | 'hardened' | undefined;
+
 /** Builds with other flags, plain `cargo` among them, would undo each other's work in one folder. */
-export const nativeFolder = (cross?: typeof ARM_TARGET): string =>
-  resolve('target', cross ? 'cross' : 'native');
+export const nativeFolder = (variant?: Variant): string =>
+  resolve('target', variant === ARM_TARGET ? 'cross' : (variant ?? 'native'));
 
 const LIBRARIES: Record<string, string> = {
   darwin: 'libzkdilithium_node.dylib',
@@ -22,27 +26,29 @@ const LIBRARIES: Record<string, string> = {
 };
 
 /** The environment in which cargo makes the build. The caller's own compiler flags are kept. */
-export function nativeEnv(cross?: typeof ARM_TARGET): Record<string, string> {
+export function nativeEnv(variant?: Variant): Record<string, string> {
   const { CARGO_ENCODED_RUSTFLAGS: encoded, RUSTFLAGS: plain = '' } = process.env;
   const own = (encoded?.split('\x1f') ?? plain.split(/\s+/)).filter((flag) => flag !== '');
   return {
-    CARGO_TARGET_DIR: nativeFolder(cross),
+    CARGO_TARGET_DIR: nativeFolder(variant),
     ZKDILITHIUM_FINGERPRINT: addonFingerprint(),
-    ...withRustflags([...own, ...pathRemapping()]),
+    ...withRustflags([
+      ...own,
+      ...(variant === 'hardened' ? [HARDENING_FLAG] : []),
+      ...pathRemapping(),
+    ]),
   };
 }
 
-/**
- * Copies the addon that cargo has built into `native/`, with its notices, and returns its path.
- * @param cross - The target, unless the addon is for this machine.
- */
-export function installAddon(cross?: typeof ARM_TARGET): string {
+/** Copies the addon that cargo has built into `native/`, with its notices, and returns its path. */
+export function installAddon(variant?: Variant): string {
+  const cross = variant === ARM_TARGET ? variant : undefined;
   const [platform, arch] = cross ? ['linux', 'arm64'] : [process.platform, process.arch];
   const library = LIBRARIES[platform] ?? 'libzkdilithium_node.so';
   const addon = `native/${addonName(platform, arch)}`;
   mkdirSync('native', { recursive: true });
   // Overwriting the file in place would crash any process that has it loaded.
-  copyFileSync(resolve(nativeFolder(cross), cross ?? '', 'release', library), `${addon}.new`);
+  copyFileSync(resolve(nativeFolder(variant), cross ?? '', 'release', library), `${addon}.new`);
   renameSync(`${addon}.new`, addon);
   writeFileSync(`${addon}.NOTICES.txt`, notices(ADDON_CRATE, cross ?? 'host-tuple'));
   return addon;

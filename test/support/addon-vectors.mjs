@@ -1,5 +1,5 @@
-// The vectors through the arm64 addon. It is plain JavaScript with no test runner, because it runs
-// in Debian's Node 18 under emulation.
+// `addon-vectors.mjs ARCH`: the vectors through the arm64 addon, or through the hardened one. It is
+// plain JavaScript with no test runner, because it runs in Debian's Node 18 under emulation.
 
 import { deepEqual, equal, ok, throws } from 'node:assert/strict';
 import { createHash, webcrypto } from 'node:crypto';
@@ -31,6 +31,11 @@ const CHECKS = {
       const made =
         mode === 'mu' ? key.signMu(bytes(mu), options) : key.sign(bytes(message), options);
       equal(hex(made), signature, id);
+      const [batched] =
+        mode === 'mu'
+          ? key.signMuBatch([bytes(mu)], options)
+          : key.signBatch([bytes(message)], options);
+      equal(hex(batched), signature, id);
       ok(key.verifyingKey.verifyMu(made, bytes(mu)), id);
     }
     return tests.length;
@@ -111,8 +116,8 @@ const CHECKS = {
   },
 };
 
-equal(process.arch, 'arm64');
-equal(backend(), 'neon');
+equal(process.arch, process.argv[2]);
+if (process.arch === 'arm64') equal(backend(), 'neon');
 for (const [name, check] of Object.entries(CHECKS)) {
   const file = JSON.parse(readFileSync(new URL(`../../vectors/${name}.json`, import.meta.url)));
   const count = await check(file);
