@@ -6,7 +6,7 @@ import { command, listOption, machine, print } from './command.js';
 import type { Measurement } from './harness/measure.js';
 import { PROOF_OPERATION, proofText } from './harness/proofs.js';
 import { standardRatios } from './harness/ratios.js';
-import { NOBLE, WASM_BACKENDS } from './harness/subjects.js';
+import { KERNELS, NOBLE, WASM_BACKENDS } from './harness/subjects.js';
 import { digits, measurementText } from './harness/text.js';
 import { OPERATIONS, rowsOf } from './harness/workload.js';
 import type { PageProofs } from './probes/proof-page.js';
@@ -32,7 +32,11 @@ await command(USAGE, async () => {
   const { values } = parseArgs({ options: { ...HARNESS_OPTIONS, browsers: { type: 'string' } } });
   const operations = listOption('operations', values.operations, [...OPERATIONS, PROOF_OPERATION]);
   const input: SpeedInput = {
-    subjects: listOption('subjects', values.subjects, [...WASM_BACKENDS, NOBLE]),
+    subjects: listOption('subjects', values.subjects, [
+      ...WASM_BACKENDS,
+      ...(values.subjects ? KERNELS : []),
+      NOBLE,
+    ]),
     rows: rowsOf(operations.filter((operation) => operation !== PROOF_OPERATION)),
     schedule: scheduleOf(values),
   };

@@ -8,7 +8,13 @@ import type { Schedule } from './harness/interleave.js';
 import { measure } from './harness/measure.js';
 import { PROOF_OPERATION, proofText } from './harness/proofs.js';
 import { standardRatios } from './harness/ratios.js';
-import { backendsOf, NOBLE, nobleSubject, zkDilithiumSubject } from './harness/subjects.js';
+import {
+  backendsOf,
+  kernelsAmong,
+  NOBLE,
+  nobleSubject,
+  zkDilithiumSubject,
+} from './harness/subjects.js';
 import { measurementText, percent } from './harness/text.js';
 import { overheads, tokenTasks } from './harness/tokens.js';
 import { OPERATIONS, type Row, rowsOf, TOKEN_OPERATIONS } from './harness/workload.js';
@@ -82,6 +88,8 @@ await command(USAGE, async () => {
   const allowed = [...OPERATIONS, ...TOKEN_OPERATIONS, PROOF_OPERATION] as const;
   const operations = listOption('operations', values.operations, allowed);
   const { backends, notes } = await findBackends();
+  for (const [name, api] of kernelsAmong(values.subjects?.split(',') ?? [], wasm))
+    backends.set(name, api);
   const known = [...backends.keys(), NOBLE, ...(values.peer === undefined ? [] : [PEER])];
   const names = listOption('subjects', values.subjects, known).filter((name) => name !== PEER);
 

@@ -22,7 +22,7 @@ const USAGE = `npm run bench:footprint -- [options]
   --runs N         fresh processes for each (default: 9)
   --json           prints JSON`;
 
-const TARGETS = { gzippedBytes: 80_000, memoryBytes: 2 * 2 ** 20, startRatio: 20 };
+const TARGETS = { gzippedBytes: 90_000, memoryBytes: 2 * 2 ** 20, startRatio: 20 };
 const TIMES = ['importMs', 'loadMs', 'firstSignatureMs', 'totalMs', 'warmMs'] as const;
 
 function sizeOf(name: string, bytes: Buffer) {

@@ -28,10 +28,19 @@ interface Workloads {
   count(): number;
   name_at(index: number): number;
   name_length(index: number): number;
+  pin_kernel(index: number): void;
   run(index: number, calls: number): number;
 }
 
-function load(build: WasmBuild): Workloads {
+/** The columns: each build, and `simd128` once for each of its two Poseidon kernels. */
+const COLUMNS = WASM_BUILDS.flatMap(
+  (build): { name: string; build: WasmBuild; kernel?: number }[] =>
+    build === 'simd128'
+      ? ['float', 'integer'].map((name, kernel) => ({ name: `${build}-${name}`, build, kernel }))
+      : [{ name: build, build }],
+);
+
+function load({ build, kernel }: (typeof COLUMNS)[number]): Workloads {
   const env = cargoEnv(build, STACK_KIB);
   const args = [
     'build',
@@ -43,7 +52,10 @@ function load(build: WasmBuild): Workloads {
   ];
   prepare('cargo', args, withEnv(env));
   const bytes = readFileSync(`${env.CARGO_TARGET_DIR}/${WASM_TARGET}/wasm/zkdilithium_bench.wasm`);
-  return new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports as unknown as Workloads;
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(bytes));
+  const workloads = exports as unknown as Workloads;
+  if (kernel !== undefined) workloads.pin_kernel(kernel);
+  return workloads;
 }
 
 function nameOf({ memory, name_at, name_length }: Workloads, index: number): string {
@@ -77,7 +89,8 @@ await command(USAGE, async () => {
   const seconds = positiveOption('seconds', values.seconds);
   needRust(WASM_TARGET);
   for (const flag of RELAXED_SIMD_FLAGS) setFlagsFromString(flag);
-  const builds = WASM_BUILDS.map(load);
+  const builds = COLUMNS.map(load);
+  const names = COLUMNS.map(({ name }) => name);
   const first = builds[0] as Workloads;
   const results = Array.from({ length: first.count() }, (_, index) => ({
     name: nameOf(first, index),
@@ -85,16 +98,16 @@ await command(USAGE, async () => {
   }));
 
   const line = (name: string, cells: readonly string[]): string =>
-    name.padEnd(36) + cells.map((cell) => cell.padStart(14)).join('');
+    name.padEnd(36) + cells.map((cell) => cell.padStart(17)).join('');
   const rows = results.map(({ name, microseconds }) =>
     line(
       name,
       microseconds.map((us) => us.toFixed(2)),
     ),
   );
-  const report = { machine: machine(), node: process.version, builds: WASM_BUILDS, results };
+  const report = { machine: machine(), node: process.version, builds: names, results };
   print(values.json, report, [
     `${report.machine}, Node ${report.node}`,
-    [line('µs an item, best batch', WASM_BUILDS), ...rows].join('\n'),
+    [line('µs an item, best batch', names), ...rows].join('\n'),
   ]);
 });

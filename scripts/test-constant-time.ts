@@ -36,7 +36,9 @@ run(
   ['build', '--release', '--locked', '-p', 'zkdilithium-constant-time'],
   withEnv(nativeEnv()),
 );
-for (const backend of ['scalar', process.arch === 'arm64' ? 'neon' : 'avx2']) {
+const vector = process.arch === 'arm64' ? 'neon' : 'avx2';
+// The integer kernel ships only in wasm, which valgrind cannot run. This is the same source.
+for (const backend of ['scalar', vector, `${vector}-integer`]) {
   check(backend, 'constant-time', backend);
 }
 

@@ -181,6 +181,7 @@ describe('npm run bench', () => {
       'keygen',
       'sign',
       'sign, prepared',
+      'sign, batch',
       'verify',
       'verify, prepared',
       'verify, batch',

@@ -51,7 +51,7 @@ export async function measure(
   const results = entries.map(({ subject, row, cell }): Result => {
     const { meanMs, spread, callsMs } = cell.timing(tickMs);
     const result = { subject, row, meanMs, spread, perSecond: 1000 / meanMs };
-    if (ROWS[row] === 'keygen' || ROWS[row] === 'verify') return result;
+    if (ROWS[row] === 'keygen' || ROWS[row] === 'verify' || row === 'sign, batch') return result;
     const [p50Ms, p99Ms] = [quantile(callsMs, 0.5), quantile(callsMs, 0.99)];
     return { ...result, messages: { p50Ms, p99Ms, eachMs: callsMs } };
   });

@@ -1,7 +1,7 @@
 /** The subjects that run in this thread. */
 
 import { ml_dsa44 } from '@noble/post-quantum/ml-dsa.js';
-import type { Api, BackendName } from 'zkdilithium';
+import type { Api, BackendName, KernelName } from 'zkdilithium';
 import { localTask, type Subject, type Task } from './task.js';
 import { BATCH_ITEMS, checksum, input, KEY_SEED, verdictChecksum } from './workload.js';
 
@@ -9,6 +9,8 @@ export const ZKDILITHIUM = 'zkDilithium';
 export const NOBLE = 'noble';
 
 export const WASM_BACKENDS: readonly BackendName[] = ['relaxed-simd', 'simd128', 'scalar'];
+/** `simd128` is one of these already, so they are timed only when they are asked for. */
+export const KERNELS: readonly KernelName[] = ['simd128-float', 'simd128-integer'];
 const BACKENDS: readonly BackendName[] = ['avx2', 'neon', ...WASM_BACKENDS];
 
 interface Signer {
@@ -68,6 +70,19 @@ export function zkDilithiumSubject(name: string, api: Api): Subject {
     tasks: {
       ...tasks,
       'sign, prepared': signing((message) => key.sign(message)),
+      'sign, batch': localTask<Uint8Array[]>(
+        (first) => {
+          const messages = Array.from({ length: BATCH_ITEMS }, (_, index) => input(first + index));
+          return () => key.signBatch(messages);
+        },
+        (signatures, first) => {
+          // The harness compares one checksum for each call, that of its first input.
+          const [own, ...others] = signatures.map(checksum);
+          const alone = others.map((_, index) => checksum(signed(first + 1 + index).signature));
+          return others.join() === alone.join() ? (own as string) : 'a batch that differs';
+        },
+        BATCH_ITEMS,
+      ),
       'verify, prepared': verifying((item) => verifyingKey.verify(item.signature, item.message)),
       'verify, batch': localTask<boolean[]>(
         (first) => {
@@ -92,6 +107,17 @@ export function backendsOf(entry: Pick<Api, 'withBackend'>): Map<BackendName, Ap
     }
   }
   return found;
+}
+
+/** Those of `names` that pin a kernel, each with its API. */
+export function kernelsAmong(
+  names: readonly string[],
+  entry: Pick<Api, 'withBackend'>,
+): [KernelName, Api][] {
+  return KERNELS.filter((name) => names.includes(name)).map((name) => [
+    name,
+    entry.withBackend(name),
+  ]);
 }
 
 /** ML-DSA-44 in JavaScript, signing deterministically as zkDilithium does. */

@@ -3,7 +3,7 @@
 /** The number of different seeds or messages in a row. */
 export const INPUTS = 256;
 
-/** The number of signatures in one call of `verifyBatch`. */
+/** The number of items in one call of `signBatch` or `verifyBatch`. */
 export const BATCH_ITEMS = 32;
 
 /** The seed of the key that signs. */
@@ -21,6 +21,7 @@ export const ROWS = {
   keygen: 'keygen',
   sign: 'sign',
   'sign, prepared': 'sign',
+  'sign, batch': 'sign',
   verify: 'verify',
   'verify, prepared': 'verify',
   'verify, batch': 'verify',

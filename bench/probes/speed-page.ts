@@ -3,7 +3,13 @@
 import * as wasm from 'zkdilithium';
 import type { Schedule } from '../harness/interleave.js';
 import { measure } from '../harness/measure.js';
-import { backendsOf, NOBLE, nobleSubject, zkDilithiumSubject } from '../harness/subjects.js';
+import {
+  backendsOf,
+  kernelsAmong,
+  NOBLE,
+  nobleSubject,
+  zkDilithiumSubject,
+} from '../harness/subjects.js';
 import type { Row } from '../harness/workload.js';
 import { post } from './post.js';
 
@@ -14,7 +20,7 @@ export interface SpeedInput {
 }
 
 await post(async ({ subjects: names, rows, schedule }: SpeedInput) => {
-  const subjects = [...backendsOf(wasm)]
+  const subjects = [...backendsOf(wasm), ...kernelsAmong(names, wasm)]
     .filter(([name]) => names.includes(name))
     .map(([name, api]) => zkDilithiumSubject(name, api));
   if (names.includes(NOBLE)) subjects.push(nobleSubject());

@@ -1,7 +1,7 @@
 /** Chooses among the back ends of an entry, and tests each before its first use. */
 
 import { ZkDilithiumError } from '../shared/errors.js';
-import type { BackendName } from '../shared/types.js';
+import type { BackendName, KernelName } from '../shared/types.js';
 import { Engine } from './engine.js';
 import { passesSelfTest } from './self-test.js';
 import type { Core } from './workspace.js';
@@ -11,7 +11,7 @@ export interface Platform {
   /** The fastest engine that works here. */
   best(): Engine;
   /** The engine of one back end. */
-  named(name: BackendName): Engine;
+  named(name: BackendName | KernelName): Engine;
 }
 
 /** What the wasm builds and the addon each have to say about their back ends. */
@@ -20,8 +20,11 @@ export interface Backends {
   names(): readonly BackendName[];
   /** Whether a back end is worth choosing here, if it runs. Throwing means no. */
   suits(name: BackendName): boolean;
-  /** Prepares a back end. Each call of the result starts a new core. */
-  prepare(name: BackendName): () => Core;
+  /**
+   * Prepares a back end. Each call of the result starts a new core.
+   * @param kernel - The Poseidon kernel of `simd128`, if the processor is not to decide it.
+   */
+  prepare(name: BackendName, kernel?: string): () => Core;
   /** Why a back end that is not among `names` cannot run. */
   whyAbsent: string;
   /** The error for when no back end runs. */
@@ -34,15 +37,21 @@ function mayPass(error: unknown): boolean {
   return name === 'RangeError' || name === 'InternalError' || (Boolean(cause) && mayPass(cause));
 }
 
+function partsOf(name: BackendName | KernelName): [backend: BackendName, kernel?: string] {
+  const kernel = /^simd128-(.+)/.exec(name)?.[1];
+  return kernel ? ['simd128', kernel] : [name as BackendName];
+}
+
 /** Only success is remembered, so a call that fails or is cut short decides nothing for the next. */
 export function createPlatform(backends: Backends): Platform {
-  const engines = new Map<BackendName, Engine>();
+  const engines = new Map<string, Engine>();
   let best: Engine | undefined;
 
-  function load(name: BackendName): Engine {
+  function load(name: BackendName | KernelName): Engine {
     let engine = engines.get(name);
     if (engine) return engine;
-    engine = new Engine(name, backends.prepare(name));
+    const [backend, kernel] = partsOf(name);
+    engine = new Engine(backend, backends.prepare(backend, kernel));
     if (!passesSelfTest(engine)) throw new Error('it fails its known-answer test on this engine');
     engines.set(name, engine);
     return engine;
@@ -65,7 +74,7 @@ export function createPlatform(backends: Backends): Platform {
     best: () => (best ??= choose()),
     named(name) {
       let cause: unknown = backends.whyAbsent;
-      if (backends.names().includes(name)) {
+      if (backends.names().includes(partsOf(name)[0])) {
         try {
           return load(name);
         } catch (error) {

@@ -14,7 +14,7 @@ export interface Signed {
   message: Uint8Array;
 }
 
-function begin(w: Workspace, op: number, context: Uint8Array): void {
+export function begin(w: Workspace, op: number, context: Uint8Array): void {
   if (context.length > 0) w.put(context);
   w.run(op, context.length);
 }

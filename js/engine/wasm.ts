@@ -21,9 +21,10 @@ const BUILDS = new Map<BackendName, Source>([
 /** wasm-bindgen declares this for its table of JavaScript values, which the core never uses. */
 const IMPORTS = { './core_bg.js': { __wbindgen_init_externref_table(): void {} } };
 
-function instantiate(module: WebAssembly.Module): Core {
+function instantiate(module: WebAssembly.Module, kernel: string | undefined): Core {
   const instance = new WebAssembly.Instance(module, IMPORTS);
-  const { memory, workspace, run } = instance.exports as unknown as Exports;
+  const { memory, workspace, run, pin_kernel } = instance.exports as unknown as Exports;
+  if (kernel) pin_kernel(Number(kernel === 'integer'));
   return { memory: new Uint8Array(memory.buffer), workspace: workspace(), run };
 }
 
@@ -46,9 +47,9 @@ export function wasmUnavailable(cause: unknown): ZkDilithiumError {
 export const wasm: Platform = /* @__PURE__ */ createPlatform({
   names: () => [...BUILDS.keys()],
   suits: (name) => name !== 'relaxed-simd' || fusesMultiplyAdd(),
-  prepare(name) {
+  prepare(name, kernel) {
     const module = compile(BUILDS.get(name) as Source);
-    return () => instantiate(module);
+    return () => instantiate(module, kernel);
   },
   whyAbsent: "it is in 'zkdilithium/native'",
   unavailable: wasmUnavailable,

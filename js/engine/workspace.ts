@@ -51,6 +51,8 @@ export class Workspace {
   readonly hasher: Uint8Array;
   /** Room for the μ of each signature that one operation can verify. Allocating it would be slow. */
   readonly mus: readonly Uint8Array[];
+  /** The most messages that one operation can sign. */
+  readonly signBatchSize: number;
   readonly #core: Core;
   /** Inputs and outputs. */
   readonly #window: Uint8Array;
@@ -69,6 +71,7 @@ export class Workspace {
     this.publicPart = view(Part.Public);
     this.secretPart = view(Part.Secret);
     this.hasher = view(Part.Hasher);
+    this.signBatchSize = core.run(Op.SignBatchSize, 0);
     this.mus = Array.from({ length: core.run(Op.BatchSize, 0) }, () => new Uint8Array(MU_LENGTH));
   }
 

@@ -12,6 +12,12 @@ export type OwnedBytes = ReturnType<typeof Uint8Array.of>;
 /** An instruction set that the operations can run on. All give the same bytes. */
 export type BackendName = 'simd128' | 'relaxed-simd' | 'scalar' | 'neon' | 'avx2';
 
+/**
+ * `'simd128'` with one of its two Poseidon kernels, for tests and benchmarks. The plain name takes
+ * the kernel that suits the processor.
+ */
+export type KernelName = 'simd128-float' | 'simd128-integer';
+
 /** The length of each encoding, in bytes. */
 export interface Lengths {
   readonly seed: 32;
@@ -136,6 +142,16 @@ export interface SigningKey {
    * @throws {@link ZkDilithiumError} `INVALID_MU` if `mu` holds a value outside the field.
    */
   signMu(mu: Bytes, options?: Omit<SignOptions, 'context'>): OwnedBytes;
+  /**
+   * The signature of each message, as {@link SigningKey.sign} gives it. Faster than a loop, because
+   * messages share vector lanes. `extraEntropy: true` draws fresh bytes for each message.
+   */
+  signBatch(messages: readonly Bytes[], options?: SignOptions): OwnedBytes[];
+  /**
+   * {@link SigningKey.signBatch}, for {@link SigningKey.signMu}.
+   * @throws {@link ZkDilithiumError} `INVALID_MU` if a `mu` holds a value outside the field.
+   */
+  signMuBatch(mus: readonly Bytes[], options?: Omit<SignOptions, 'context'>): OwnedBytes[];
   /** The 3936-byte secret key. */
   toBytes(): OwnedBytes;
   /** The secret key, for `JSON.stringify`. To publish a key, use `verifyingKey.toJwk()`. */
@@ -231,10 +247,11 @@ export interface Api {
   /** The back end in use. */
   readonly backend: () => BackendName;
   /**
-   * The same API, bound to another back end of this entry.
+   * The same API, bound to another back end of this entry. For a {@link KernelName}, its
+   * `backend()` is `'simd128'`.
    * @throws {@link ZkDilithiumError} `BACKEND_UNAVAILABLE` if it cannot run here.
    */
-  readonly withBackend: (name: BackendName) => Api;
+  readonly withBackend: (name: BackendName | KernelName) => Api;
   /** Prepared secret keys. */
   readonly SigningKey: SigningKeyClass;
   /** Prepared public keys. */

@@ -13,13 +13,14 @@ import * as signatures from '../engine/signatures.js';
 import { ZkDilithiumError } from '../shared/errors.js';
 import { lengths } from '../shared/lengths.js';
 import { randomBytes } from '../shared/random.js';
-import type { Api, BackendName, Bytes, KeyPair, OwnedBytes } from '../shared/types.js';
+import type { Api, BackendName, Bytes, KernelName, KeyPair, OwnedBytes } from '../shared/types.js';
 import { wipeAfter } from '../shared/wipe.js';
 import { describe, messageOf, signedOf, sizedBytesOf } from './arguments.js';
 import { keyClasses } from './keys.js';
 import { onlyContextOf, SIGN_OPTIONS, withSignOptions } from './options.js';
 
 const BACKENDS: readonly BackendName[] = ['simd128', 'relaxed-simd', 'scalar', 'neon', 'avx2'];
+const NAMES: readonly string[] = [...BACKENDS, 'simd128-float', 'simd128-integer'];
 
 function bind(engine: () => Engine, withBackend: Api['withBackend']): Api {
   function keygen(seed?: Bytes): KeyPair {
@@ -66,10 +67,10 @@ function bind(engine: () => Engine, withBackend: Api['withBackend']): Api {
 
 /** The API on the platform's best engine, which is chosen on first use. */
 export function createApi(platform: Platform): Api {
-  const bound = new Map<BackendName, Api>();
+  const bound = new Map<string, Api>();
 
-  function withBackend(name: BackendName): Api {
-    if (!BACKENDS.includes(name)) {
+  function withBackend(name: BackendName | KernelName): Api {
+    if (!NAMES.includes(name)) {
       const given = typeof name === 'string' ? `'${name}'` : describe(name);
       throw new TypeError(`name must be one of ${BACKENDS.join(', ')}, not ${given}`);
     }

@@ -116,13 +116,16 @@ export function signedOf(signature: unknown, message: unknown, usage: string, pa
   };
 }
 
+/** A copy of an array, so that its getters have all run. */
+export function arrayOf(value: unknown, name: string, usage: string): unknown[] {
+  if (Array.isArray(value)) return Array.from(value);
+  throw new TypeError(`${name} must be an array, not ${describe(value)}${callIs(usage)}`);
+}
+
 /** The items of a batch, as views. */
 export function batchOf(items: unknown, usage: string): Signed[] {
-  if (!Array.isArray(items)) {
-    throw new TypeError(`items must be an array, not ${describe(items)}${callIs(usage)}`);
-  }
   // Every getter runs before any view is taken, so none can take an earlier item's bytes away.
-  const values = Array.from(items, (item: unknown, index): unknown[] => {
+  const values = arrayOf(items, 'items', usage).map((item, index): unknown[] => {
     if (typeof item !== 'object' || item === null) {
       throw new TypeError(
         `items[${index}] must be an object, not ${describe(item)}${callIs(usage)}`,

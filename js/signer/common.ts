@@ -8,6 +8,7 @@ export type {
   BatchItem,
   ByteSource,
   Bytes,
+  KernelName,
   KeyPair,
   Lengths,
   OwnedBytes,

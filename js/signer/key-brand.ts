@@ -10,7 +10,7 @@ import type { SigningKey, VerifyingKey } from '../shared/types.js';
  * Names the method of a verifying key that gives the engine's form of it. Raise its number whenever
  * `Op`, `Workspace` or `PublicKey` changes, so that two installed versions never mix.
  */
-export const ENGINE_KEY: unique symbol = Symbol.for('zkdilithium.VerifyingKey.use.3');
+export const ENGINE_KEY: unique symbol = Symbol.for('zkdilithium.VerifyingKey.use.4');
 /** Marks a signing key. */
 export const SIGNS: unique symbol = Symbol.for('zkdilithium.SigningKey');
 

@@ -28,6 +28,7 @@ import type {
 } from '../shared/types.js';
 import { wipeAfter } from '../shared/wipe.js';
 import { batchOf, bytesOf, messageOf, signedOf, sizedBytesOf } from './arguments.js';
+import { signBatch, signMuBatch } from './batches.js';
 import { publicJwk, publicKeyOfJwk, toMember, withSecretKeyOfJwk } from './jwk.js';
 import { ENGINE_KEY, isSigningKey, isVerifyingKey, type LoadableKey, SIGNS } from './key-brand.js';
 import { onlyContextOf, refuseExtra, SIGN_OPTIONS, withSignOptions } from './options.js';
@@ -179,6 +180,14 @@ export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' |
       return withSignOptions(rest, ['extraEntropy'], usage, (_, rnd) =>
         signMu(this.#key, sizedBytesOf(mu, 'mu', MU_LENGTH, usage), rnd),
       );
+    }
+
+    signBatch(messages: readonly Bytes[], ...rest: unknown[]): OwnedBytes[] {
+      return signBatch(this.#key, messages, rest);
+    }
+
+    signMuBatch(mus: readonly Bytes[], ...rest: unknown[]): OwnedBytes[] {
+      return signMuBatch(this.#key, mus, rest);
     }
 
     toBytes(): OwnedBytes {

@@ -4,24 +4,27 @@ export const Op = {
   PartStart: 0,
   PartEnd: 1,
   BatchSize: 2,
-  Generate: 3,
-  ImportSecret: 4,
-  ImportPublic: 5,
-  ExportSecret: 6,
-  ExportPublic: 7,
-  BeginMu: 8,
-  BeginSign: 9,
-  BeginShake: 10,
-  Update: 11,
-  Mu: 12,
-  Sign: 13,
-  SignMu: 14,
-  Verify: 15,
-  ShakeBytes: 16,
-  ShakeElements: 17,
-  Poseidon: 18,
-  Commit: 19,
-  Witness: 20,
+  SignBatchSize: 3,
+  Generate: 4,
+  ImportSecret: 5,
+  ImportPublic: 6,
+  ExportSecret: 7,
+  ExportPublic: 8,
+  BeginMu: 9,
+  BeginSign: 10,
+  BeginShake: 11,
+  Update: 12,
+  Mu: 13,
+  Sign: 14,
+  SignMu: 15,
+  MuAndDigest: 16,
+  SignBatch: 17,
+  Verify: 18,
+  ShakeBytes: 19,
+  ShakeElements: 20,
+  Poseidon: 21,
+  Commit: 22,
+  Witness: 23,
 } as const;
 
 export const Part = {
@@ -44,6 +47,8 @@ export const Refusal = {
 
 export interface Exports {
     readonly memory: WebAssembly.Memory;
+    readonly is_integer: () => number;
+    readonly pin_kernel: (a: number) => void;
     readonly run: (a: number, b: number) => number;
     readonly workspace: () => number;
     readonly __wbindgen_externrefs: WebAssembly.Table;

@@ -42,6 +42,8 @@ const CALLS = [
     'mu extraEntropy',
     (api, mu, extraEntropy) => signer(api).signMu(mu, { extraEntropy }),
   ],
+  ['key.signBatch', 'message', (api, message) => signer(api).signBatch([gold.mu, message])],
+  ['key.signMuBatch', 'mu', (api, mu) => signer(api).signMuBatch([gold.mu, mu])],
   ['VerifyingKey.fromBytes', 'publicKey', (api, key) => api.VerifyingKey.fromBytes(key).toBytes()],
   ['key.verify', 'signature message', (api, ...args) => verifier(api).verify(...args)],
   ['key.verifyMu', 'signature mu', (api, ...args) => verifier(api).verifyMu(...args)],
@@ -56,6 +58,7 @@ const CALLS = [
 ];
 
 const PATHS = { 'key.verifyBatch': 'items[1].', extraEntropy: 'options.', context: 'options.' };
+const ITEMS = { 'key.signBatch': 'messages[1]', 'key.signMuBatch': 'mus[1]' };
 
 /** Each argument of each function. `call(api, value)` passes `value` there, and good ones elsewhere. */
 export const ARGUMENTS = CALLS.flatMap(([fn, list, invoke]) => {
@@ -64,7 +67,7 @@ export const ARGUMENTS = CALLS.flatMap(([fn, list, invoke]) => {
     fn,
     name,
     /** How an error refers to it. */
-    path: `${PATHS[fn] ?? PATHS[name] ?? ''}${name}`,
+    path: ITEMS[fn] ?? `${PATHS[fn] ?? PATHS[name] ?? ''}${name}`,
     call: (api, value) => invoke(api, ...names.map((each) => (each === name ? value : GOOD[each]))),
   }));
 });

@@ -1,7 +1,7 @@
 /** The wipe of the wasm stack has a fixed size. No secret operation may go deeper than it does. */
 
 import { describe, expect, test } from 'vitest';
-import { WASM_BACKENDS } from '../support/backends.js';
+import { WASM_KERNELS } from '../support/backends.js';
 import { changeModules, watched } from '../support/fresh.js';
 import { assemble, disassemble, stackTop } from '../support/wat.js';
 import { OPERATIONS, seed } from './secrets.js';
@@ -14,14 +14,18 @@ const WIPE_AT_LEAST = 32 * 1024;
 function unwiped(name, operation) {
   const { api, cores } = watched('zkdilithium', name);
   const key = api.SigningKey.fromSeed(seed);
-  const stack = Buffer.from(cores.memories[0]().buffer, 0, stackTop(name)).fill(PAINT);
+  const stack = Buffer.from(
+    cores.memories[0]().buffer,
+    0,
+    stackTop(name.replace(/^simd128-.*/, 'simd128')),
+  ).fill(PAINT);
   operation(api, key);
   const wiped = stack.indexOf(Buffer.alloc(WIPE_AT_LEAST));
   expect(wiped, 'where the wipe starts').toBeGreaterThan(0);
   return stack.subarray(0, wiped).filter((byte) => byte !== PAINT).length;
 }
 
-describe.each(WASM_BACKENDS)('%s', (name) => {
+describe.each(WASM_KERNELS)('%s', (name) => {
   test.each(Object.entries(OPERATIONS))('%s stays within the wipe', (_, operation) => {
     expect(unwiped(name, operation)).toBe(0);
   });

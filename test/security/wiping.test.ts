@@ -2,7 +2,7 @@
 
 import { describe, expect, test, vi } from 'vitest';
 import { Op } from '../../js/wasm/abi.js';
-import { WASM_BACKENDS } from '../support/backends.js';
+import { WASM_KERNELS } from '../support/backends.js';
 import { trapAt } from '../support/cores.js';
 import { thrownBy } from '../support/errors.js';
 import { changeModules, TARGETS, watched } from '../support/fresh.js';
@@ -48,7 +48,12 @@ describe.each(TARGETS)('%s %s', (entry, name) => {
     const { api, cores } = watched(entry, name);
     for (const next of [(key) => key.destroy(), (key) => key.verifyingKey.toBytes()]) {
       const key = api.SigningKey.fromSeed(seed);
-      const signing = betweenOperations(cores, () => key.sign(message));
+      const signing = (point) => {
+        // After an early timeout the core is replaced, and starting it must not count as points.
+        cores.intercept = undefined;
+        key.verifyingKey.toBytes();
+        betweenOperations(cores, () => key.sign(message))(point);
+      };
       terminateAt(countPoints(signing), signing);
       cores.intercept = undefined;
       expect(Object.keys(leftIn(cores))).toEqual(expect.arrayContaining(STORED));
@@ -91,7 +96,7 @@ function pagesDuring(cores, action) {
   return new Uint8Array(Buffer.concat(pages));
 }
 
-describe.each(WASM_BACKENDS)('inside an operation, on %s', (name) => {
+describe.each(WASM_KERNELS)('inside an operation, on %s', (name) => {
   const MASKS = ["rho'", "SHAKE of rho'", 'y', 'NTT(y)', 'A·y'];
   const IN_USE = [
     ['keygen', ['seed', 'sigma', 'SHAKE of sigma', 'nibbles', 's1', 's2', 'NTT(s1)']],

@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { addonName } from '../../js/engine/addon-name.js';
-import { NATIVE_BACKENDS, WASM_BACKENDS } from './backends.js';
+import { NATIVE_BACKENDS, WASM_KERNELS } from './backends.js';
 import { watchAddon, watchWasm } from './cores.js';
 import { ROOT } from './install.js';
 
@@ -29,7 +29,7 @@ export function changeModules(change) {
 
 /** `[entry, back end]` for each back end. */
 export const TARGETS = [
-  ...WASM_BACKENDS.map((name) => ['zkdilithium', name]),
+  ...WASM_KERNELS.map((name) => ['zkdilithium', name]),
   ...NATIVE_BACKENDS.map((name) => ['zkdilithium/native', name]),
 ];
 

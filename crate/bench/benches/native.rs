@@ -1,10 +1,10 @@
-//! `cargo bench`: every workload on every back end of this machine.
+//! `cargo bench`: every workload on every back end and kernel of this machine.
 
 use std::fmt;
 
 use divan::Bencher;
 use divan::counter::ItemsCount;
-use zkdilithium::Backend;
+use zkdilithium::{Backend, internals};
 use zkdilithium_bench::workloads;
 
 struct Case {
@@ -16,12 +16,12 @@ struct Case {
 
 impl fmt::Display for Case {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ×{} ({:?})", self.name, self.items, self.backend)
+        write!(f, "{} ×{} ({})", self.name, self.items, internals::label(self.backend))
     }
 }
 
 fn cases() -> impl Iterator<Item = Case> {
-    Backend::available().flat_map(|backend| {
+    internals::backends().flat_map(|backend| {
         let all = workloads(backend).into_iter().enumerate();
         all.map(move |(index, work)| Case { backend, index, name: work.name, items: work.items })
     })

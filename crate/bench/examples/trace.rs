@@ -18,7 +18,12 @@ fn main() {
     if workload == "keccak" {
         black_box(internals::shake_block(backend, 168, &[1; 32], 0, count));
     } else {
-        black_box(internals::rounds(backend, workload == "batch", &[[1; 35]; _], 0..count));
+        black_box(internals::rounds(
+            backend,
+            if workload == "batch" { internals::lanes(backend) } else { 1 },
+            &[[1; 35]; _],
+            0..count,
+        ));
     }
     trace_mark();
 }

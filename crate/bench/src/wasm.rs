@@ -10,6 +10,12 @@ thread_local! {
     static WORKLOADS: RefCell<Vec<Workload>> = RefCell::new(workloads(Backend::best()));
 }
 
+/// Moves the workloads to the floating-point kernel (0) or the integer one (1).
+#[unsafe(no_mangle)]
+extern "C" fn pin_kernel(index: usize) {
+    WORKLOADS.set(workloads(Backend::with_each_kernel().unwrap()[index]));
+}
+
 #[unsafe(no_mangle)]
 extern "C" fn count() -> usize {
     WORKLOADS.with_borrow(Vec::len)

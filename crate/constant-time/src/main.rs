@@ -8,7 +8,7 @@ mod valgrind;
 use std::hint::black_box;
 
 use valgrind::{mark_public, mark_secret};
-use zkdilithium::{Backend, DECLASSIFY_HOOK, Error, SigningKey};
+use zkdilithium::{Backend, DECLASSIFY_HOOK, Error, Signature, SigningKey, internals};
 
 /// Where `K`, and `s1` with `s2`, lie in a secret key. The rest is its public key and that key's hash.
 const SECRET_PARTS: [std::ops::Range<usize>; 2] = [32..64, 96..864];
@@ -48,11 +48,20 @@ fn exercise(backend: Backend, byte: u8) {
         // Verification branches on all that it reads, so this shows that the outputs are public.
         assert!(public.is_valid_mu(&mu, &signature.unwrap()));
     }
+
+    let (hidden, rnd) = (secret::<99>(byte), [1, 2, 3].map(secret));
+    let mut signatures = vec![Signature::from([0; 2340]); rnd.len()];
+    imported
+        .sign_batch(&rnd.each_ref().map(|rnd| (&hidden[..], Some(rnd))), &mut signatures)
+        .unwrap();
+    assert!(signatures.iter().all(|signature| public.is_valid_mu(&mu, signature)));
 }
 
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let backend = arguments.first().and_then(|name| Backend::from_name(name));
+    let backend = arguments
+        .first()
+        .and_then(|name| internals::backends().find(|&each| internals::label(each) == name));
     let backend = backend.expect("the first argument must be a back end that runs here");
     assert!(valgrind::is_watching(), "this checks nothing unless valgrind runs it");
     DECLASSIFY_HOOK.set(mark_public).unwrap();

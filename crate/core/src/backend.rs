@@ -2,6 +2,8 @@
 
 use core::fmt;
 
+use crate::simd::HAS_INTEGER_KERNEL;
+
 /// The instruction set that a key's operations run on. All back ends give the same bytes.
 ///
 /// A value exists only for a back end that can run here. Keys use [`Backend::best`] unless they
@@ -12,7 +14,11 @@ pub struct Backend(u32);
 
 impl Backend {
     const SCALAR: Self = Self(0);
+    /// The vector unit, with the Poseidon kernel that suits the processor.
     const VECTOR: Self = Self(1);
+    /// The vector unit, with one of the two kernels whatever the processor.
+    const FLOAT: Self = Self(2);
+    const INTEGER: Self = Self(3);
 
     /// The fastest back end that this processor can run.
     pub fn best() -> Self {
@@ -26,6 +32,13 @@ impl Backend {
         core::iter::once(best).chain(fallback)
     }
 
+    /// For the bindings and the tests: the vector back end on the floating-point kernel and on the
+    /// integer kernel, if this build has both.
+    #[doc(hidden)]
+    pub fn with_each_kernel() -> Option<[Self; 2]> {
+        (HAS_INTEGER_KERNEL && Self::best() == Self::VECTOR).then_some([Self::FLOAT, Self::INTEGER])
+    }
+
     /// The back end called `name`, if it can run here.
     pub fn from_name(name: &str) -> Option<Self> {
         Self::available().find(|backend| backend.name() == name)
@@ -36,14 +49,32 @@ impl Backend {
         dispatch!(self, lanes => lanes_name(lanes))
     }
 
+    /// For the bindings and the tests: whether Poseidon runs on the integer kernel.
+    #[doc(hidden)]
+    pub fn is_integer(self) -> bool {
+        let suits = || cfg!(target_arch = "wasm32") && engine_is_on_x86();
+        HAS_INTEGER_KERNEL && (self == Self::INTEGER || self == Self::VECTOR && suits())
+    }
+
     pub(crate) fn lanes(self) -> usize {
         dispatch!(self, lanes => lane_count(lanes))
     }
 
     #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
     pub(crate) fn vector(self) -> Option<crate::simd::Vector> {
-        crate::simd::Vector::detect().filter(|_| self == Self::VECTOR)
+        crate::simd::Vector::detect(self.is_integer()).filter(|_| self != Self::SCALAR)
     }
+}
+
+/// Whether the wasm engine runs on an x86 processor.
+///
+/// Wasm leaves the sign of a new NaN to the processor: x86 sets it, and Arm and RISC-V do not. So
+/// the answer is the same on every run, which a timing would not be. A wrong answer costs only speed.
+#[inline(never)]
+fn engine_is_on_x86() -> bool {
+    // The compilers must not do the subtraction themselves.
+    let infinity = core::hint::black_box(f32::INFINITY);
+    core::hint::black_box(infinity - f32::INFINITY).is_sign_negative()
 }
 
 fn lane_count<L: crate::simd::Lanes>(_: L) -> usize {
@@ -84,9 +115,10 @@ macro_rules! dispatch {
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 macro_rules! dispatch {
     ($backend:expr, $lanes:ident => $body:expr) => {{
-        let _: $crate::Backend = $backend;
+        let _backend: $crate::Backend = $backend;
         #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-        let $lanes = $crate::simd::Vector::detect().expect("this build requires SIMD128");
+        let $lanes = $crate::simd::Vector::detect(_backend.is_integer())
+            .expect("this build requires SIMD128");
         #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
         let $lanes = $crate::simd::Scalar;
         $body

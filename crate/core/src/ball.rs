@@ -2,10 +2,9 @@
 
 use crate::field::const_for;
 use crate::hash::CTilde;
-use crate::kernel::layout::Layout;
 use crate::params::{C_TILDE_LEN, N, Q, TAU};
-use crate::poseidon::{Sponge, State};
-use crate::simd::{Lanes, MAX_LANES};
+use crate::poseidon::{MAX_STATES, Sponge, State};
+use crate::simd::Lanes;
 
 /// Positions drawn from one permutation. The element after them holds their signs.
 const DRAWS: usize = 8;
@@ -40,23 +39,24 @@ fn place(c: &mut [i8; N], first: usize, state: &State) -> Option<()> {
     Some(())
 }
 
-/// The challenge polynomial for each of the first `Y::STATES` values of c̃, or `None` on failure.
+/// The challenge polynomial for each of the first `count` values of c̃, or `None` on failure.
 #[inline(never)]
-pub fn sample_in_ball<L: Lanes, Y: Layout<L>>(
+pub fn sample_in_ball<L: Lanes>(
     l: L,
-    c_tildes: &[CTilde; MAX_LANES],
-) -> [Option<[i8; N]>; MAX_LANES] {
-    let mut starts = [[2; 1 + C_TILDE_LEN]; MAX_LANES];
+    count: usize,
+    c_tildes: &[CTilde; MAX_STATES],
+) -> [Option<[i8; N]>; MAX_STATES] {
+    let mut starts = [[2; 1 + C_TILDE_LEN]; MAX_STATES];
     for (start, c_tilde) in starts.iter_mut().zip(c_tildes) {
         start[1..].copy_from_slice(c_tilde);
     }
-    let mut sponge = Sponge::<L, Y>::new(l);
+    let mut sponge = Sponge::new(l, count);
     sponge.add(starts.each_ref().map(|start| &start[..]));
 
-    let mut results = [Some([0; N]); MAX_LANES];
+    let mut results = [Some([0; N]); MAX_STATES];
     for first in (N - TAU..N).step_by(DRAWS) {
         sponge.permute();
-        for (result, state) in results[..Y::STATES].iter_mut().zip(&sponge.read(DRAWS + 1)) {
+        for (result, state) in results[..count].iter_mut().zip(&sponge.read(DRAWS + 1)) {
             if result.as_mut().and_then(|c| place(c, first, state)).is_none() {
                 *result = None;
             }

@@ -71,3 +71,8 @@ pub(crate) fn exact<'a, T, const LEN: usize>(
 ) -> Result<&'a [T; LEN], Error> {
     values.try_into().map_err(|_| Error::Length { name, expected: LEN, actual: values.len() })
 }
+
+/// Checks that the output list `name` has room for exactly the results of a batch.
+pub(crate) fn same_length(name: &'static str, expected: usize, actual: usize) -> Result<(), Error> {
+    (actual == expected).then_some(()).ok_or(Error::Length { name, expected, actual })
+}

@@ -1,12 +1,11 @@
 //! The Poseidon hashes: `KeyState`, μ and `Challenge`.
 
 use crate::encode::bytes_to_field;
-use crate::kernel::layout::Layout;
 use crate::params::{C_TILDE_LEN, MU_LEN, RATE, WIDTH};
 use crate::poly::Vector;
 use crate::poly::form::HighBits;
-use crate::poseidon::{Sponge, State, absorb};
-use crate::simd::{Lanes, MAX_LANES};
+use crate::poseidon::{MAX_STATES, Sponge, State, absorb};
+use crate::simd::Lanes;
 
 /// The challenge hash c̃, as elements of `0..q`.
 pub type CTilde = [i32; C_TILDE_LEN];
@@ -72,10 +71,10 @@ impl MuSponge {
 
 /// Finishes `Challenge(μ, w1)` in sponges that have absorbed their μ.
 #[inline(never)]
-pub fn challenge<L: Lanes, Y: Layout<L>>(
-    sponge: &mut Sponge<L, Y>,
-    w1: [&Vector<HighBits>; MAX_LANES],
-) -> [CTilde; MAX_LANES] {
+pub fn challenge<L: Lanes>(
+    sponge: &mut Sponge<L>,
+    w1: [&Vector<HighBits>; MAX_STATES],
+) -> [CTilde; MAX_STATES] {
     sponge.absorb(w1.map(|w1| &w1[..]));
     sponge.read(C_TILDE_LEN).map(|state| *state.first_chunk().unwrap())
 }

@@ -79,6 +79,8 @@ pub mod zk;
 
 pub use backend::Backend;
 pub use error::Error;
+#[doc(hidden)]
+pub use keys::ToSign;
 pub use keys::{Context, MessageHasher, MuHasher, SigningKey, VerifyingKey};
 pub use mu::Mu;
 pub use params::{

@@ -21,6 +21,11 @@ pub const GAMMA2: i32 = 1 << 16;
 
 /// Elements in Poseidon's state.
 pub const WIDTH: usize = 35;
+/// A state's elements and one spare slot, in which the kernels keep their common denominator. That
+/// also makes a size that splits well: 36 = 2·2·3·3.
+pub const SLOTS: usize = WIDTH + 1;
+/// Slots in a third of a state.
+pub const THIRD: usize = 12;
 /// Elements absorbed by one permutation.
 pub const RATE: usize = 24;
 /// Rounds of Poseidon, all of them full.

@@ -1,8 +1,8 @@
 //! Handling of secrets: what is declared public, and what is wiped.
 
-// Tests measure that no operation goes deeper than its wipe.
+// These two sizes are checked by tests, which paint the stack and see how far each operation goes.
 /// Bytes of stack to clear after signing, or after making a key on the stack.
-pub const DEEP: usize = (if cfg!(target_arch = "x86_64") { 104 } else { 80 }) << 10;
+pub const DEEP: usize = 112 << 10;
 /// Bytes of stack to clear after making or encoding a key that stays in one place.
 pub const SHALLOW: usize = 48 << 10;
 

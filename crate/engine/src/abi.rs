@@ -34,6 +34,8 @@ numbered! {
         PartEnd,
         /// Returns the most signatures that one `Verify` takes.
         BatchSize,
+        /// Returns the most messages that one `SignBatch` takes.
+        SignBatchSize,
         /// Seed in. Sets the key.
         Generate,
         /// Secret key in. Sets the key.
@@ -58,6 +60,11 @@ numbered! {
         Sign,
         /// Mu in, and then `rnd` unless `argument` is 0. Signature out.
         SignMu,
+        /// The message's mu out, and then the digest that `SignBatch` needs, if it needs one.
+        MuAndDigest,
+        /// `argument` items in: each is a mu, a digest and an `rnd`. Each of the last two comes
+        /// after a byte for its length, which may be 0. Their signatures out.
+        SignBatch,
         /// `argument` pairs of mu and signature in. Returns one bit for each valid signature, the
         /// first lowest.
         Verify,

@@ -7,6 +7,7 @@
 #![no_std]
 
 mod abi;
+mod sign_batch;
 mod window;
 mod workspace;
 
@@ -34,6 +35,7 @@ fn apply(w: &mut Workspace, backend: Backend, op: Op, argument: usize) -> Result
         (Op::PartStart, _) => return Ok(Workspace::place_of(Part::from_number(argument)?).start),
         (Op::PartEnd, _) => return Ok(Workspace::place_of(Part::from_number(argument)?).end),
         (Op::BatchSize, _) => return Ok(BATCH),
+        (Op::SignBatchSize, _) => return Ok(sign_batch::MOST),
 
         (Op::Generate, _) => key.set_seed(inputs.bytes(), backend),
         (Op::ImportSecret, _) => key.set_bytes(inputs.bytes(), backend)?,
@@ -61,13 +63,19 @@ fn apply(w: &mut Workspace, backend: Backend, op: Op, argument: usize) -> Result
             let signature = key.sign_hashed(hasher, (argument != 0).then(|| inputs.bytes()))?;
             return Ok(window.put(signature.as_bytes()));
         }
+        (Op::MuAndDigest, Hasher::ForSigning(hasher)) => {
+            return sign_batch::mu_and_digest(window, key, hasher);
+        }
         (Op::ShakeBytes, Hasher::Shake(hasher)) => {
             return secretly::<SMALL>(|| Ok(window.put(&hasher.bytes())));
         }
         (Op::ShakeElements, Hasher::Shake(hasher)) => {
             return secretly::<SMALL>(|| Ok(window.put_words(&[&hasher.elements()])));
         }
-        (Op::Update | Op::Mu | Op::Sign | Op::ShakeBytes | Op::ShakeElements, _) => {
+        (
+            Op::Update | Op::Mu | Op::Sign | Op::MuAndDigest | Op::ShakeBytes | Op::ShakeElements,
+            _,
+        ) => {
             return Err(Refusal::Misuse);
         }
 
@@ -75,6 +83,7 @@ fn apply(w: &mut Workspace, backend: Backend, op: Op, argument: usize) -> Result
             let signature = key.sign_mu(&inputs.mu()?, (argument != 0).then(|| inputs.bytes()))?;
             return Ok(window.put(signature.as_bytes()));
         }
+        (Op::SignBatch, _) => return sign_batch::sign(window, key, argument),
         (Op::Verify, _) => return verify(w, argument),
         (Op::Poseidon, _) => return secretly::<SMALL>(|| poseidon(w)),
         (Op::Commit, _) => return secretly::<SMALL>(|| commit(w, argument)),

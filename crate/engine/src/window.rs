@@ -6,7 +6,7 @@ use zkdilithium::{MU_LENGTH, Mu, Signature};
 use crate::abi::Refusal;
 
 /// Bytes in the window: enough for the largest output.
-const LENGTH: usize = size_of::<Witness>().next_multiple_of(16);
+pub const LENGTH: usize = size_of::<Witness>().next_multiple_of(16);
 
 /// The window. A word in it is four bytes, low first.
 #[repr(C, align(4))]
@@ -48,13 +48,22 @@ impl Window {
 }
 
 /// The inputs that have not been read yet.
-pub struct Inputs<'a>(&'a [u8]);
+pub struct Inputs<'a>(pub &'a [u8]);
 
 impl<'a> Inputs<'a> {
     pub fn bytes<const LEN: usize>(&mut self) -> &'a [u8; LEN] {
         let (next, rest) = self.0.split_first_chunk().unwrap();
         self.0 = rest;
         next
+    }
+
+    /// A byte for the length, and then `LEN` bytes or none.
+    pub fn optional<const LEN: usize>(&mut self) -> Result<Option<&'a [u8; LEN]>, Refusal> {
+        match usize::from(self.bytes::<1>()[0]) {
+            0 => Ok(None),
+            length if length == LEN => Ok(Some(self.bytes())),
+            _ => Err(Refusal::Misuse),
+        }
     }
 
     pub fn mu(&mut self) -> Result<Mu, Refusal> {

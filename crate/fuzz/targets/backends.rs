@@ -6,7 +6,7 @@ mod control;
 
 use std::array::from_fn;
 
-use zkdilithium::{Backend, SigningKey, internals};
+use zkdilithium::{SigningKey, internals};
 use zkdilithium_model::{Q, poseidon, sample, scheme};
 
 /// The inputs are the S-box's in round `first`, so that zeros and extremes are easy to hit.
@@ -20,10 +20,10 @@ fn rounds(first: usize, inputs: &[u32]) {
     let expected: internals::PerLane<_> = from_fn(|lane| {
         narrow((first..21).fold(state(inputs, lane), |s, r| poseidon::round(&s, r)))
     });
-    for backend in Backend::available() {
-        for (batch, count) in [(false, 1), (true, internals::lanes(backend))] {
+    for backend in internals::backends() {
+        for count in 1..=internals::most_states(backend) {
             assert_eq!(
-                internals::rounds(backend, batch, &states, first..21)[..count],
+                internals::rounds(backend, count, &states, first..21)[..count],
                 expected[..count]
             );
         }
@@ -33,8 +33,12 @@ fn rounds(first: usize, inputs: &[u32]) {
 fn ball(c_tilde: [u32; 12]) {
     let c_tilde = c_tilde.map(|x| i64::from(x) % Q);
     let expected = sample::sample_in_ball(&c_tilde);
-    for backend in Backend::available() {
-        let c = internals::sample_in_ball(backend, true, &[c_tilde.map(|x| x as i32); _])[0];
+    for backend in internals::backends() {
+        let c = internals::sample_in_ball(
+            backend,
+            internals::most_states(backend),
+            &[c_tilde.map(|x| x as i32); _],
+        )[0];
         assert_eq!(c.map(|c| c.map(i64::from).to_vec()), expected);
     }
 }
@@ -42,11 +46,15 @@ fn ball(c_tilde: [u32; 12]) {
 fn whole(seed: [u8; 32], rnd: Option<[u8; 32]>, message: &[u8]) {
     let sk = scheme::keygen(&seed).1;
     let expected = scheme::sign(&sk, message, rnd.as_ref().map_or(&[], |rnd| rnd));
-    for backend in Backend::available() {
+    for backend in internals::backends() {
         let key = SigningKey::from_seed_with(&seed, backend);
         let signature = key.sign_message(message, rnd.as_ref()).unwrap();
         assert_eq!((&key.to_bytes()[..], signature.as_ref()), (&sk[..], &expected[..]));
         assert!(key.verifying_key().is_valid(message, &signature));
+
+        let mut batch = [signature.clone(), signature.clone()];
+        key.sign_batch(&[(&seed, None), (message, rnd.as_ref())], &mut batch).unwrap();
+        assert_eq!(batch, [key.sign_message(&seed, None).unwrap(), signature]);
     }
 }
 

@@ -13,7 +13,7 @@ mod edit;
 use std::sync::LazyLock;
 
 use edit::{Edit, apply};
-use zkdilithium::{Backend, Signature, VerifyingKey};
+use zkdilithium::{Signature, VerifyingKey, internals};
 use zkdilithium_model::encode::pack;
 use zkdilithium_model::{BETA, GAMMA1, Q, ring, sample, scheme};
 
@@ -75,7 +75,7 @@ libfuzzer_sys::fuzz_target!(|input: (bool, Option<Edit>, Vec<Case>)| {
 
     let items: Vec<_> =
         items.iter().map(|(message, signature)| (&message[..], signature)).collect();
-    for backend in Backend::available() {
+    for backend in internals::backends() {
         let key = VerifyingKey::from_bytes_with(&pk, backend).unwrap();
         let mut verdicts = vec![true; items.len()];
         key.verify_batch(&items, &mut verdicts).unwrap();

@@ -59,6 +59,20 @@ function keysOf(value: unknown, name: string): Map<number, SigningKey> {
 const sign = (key: SigningKey, request: Uint8Array): OwnedBytes =>
   key.signMu(request.subarray(MU_AT), { extraEntropy: true });
 
+/** Signs the requests at the indexes that each key was granted, with one batch for each key. */
+function signGranted(
+  requests: readonly Uint8Array[],
+  granted: ReadonlyMap<SigningKey, number[]>,
+): (Uint8Array | undefined)[] {
+  const signatures = requests.map((): Uint8Array | undefined => undefined);
+  for (const [key, indexes] of granted) {
+    const mus = indexes.map((index) => (requests[index] as Uint8Array).subarray(MU_AT));
+    const signed = key.signMuBatch(mus, { extraEntropy: true });
+    for (const [at, index] of indexes.entries()) signatures[index] = signed[at];
+  }
+  return signatures;
+}
+
 /** Signs requests for linkable tokens, without seeing the tokens. */
 export class Issuer {
   /** The name by which challenges refer to this issuer. */
@@ -155,14 +169,16 @@ export class Issuer {
   async #answerBatch(body: Uint8Array, request: Request): Promise<Response> {
     const items = decodeBatchRequest(body, this.#tokenType);
     if (!items) return refusal(422, 'the batch is malformed, or has an unsupported token type');
-    const signatures: (Uint8Array | undefined)[] = [];
+    const granted = new Map<SigningKey, number[]>();
     let denial: Response | undefined;
-    for (const item of items) {
+    for (const [index, item] of items.entries()) {
       const key = this.#keyFor(item);
+      if (typeof key === 'string') continue;
       // A hook that counts its calls must not let a whole batch by as one token.
-      if (typeof key !== 'string') denial ??= await this.#denial(request);
-      signatures.push(typeof key === 'string' || denial ? undefined : sign(key, item));
+      denial ??= await this.#denial(request);
+      if (!denial) granted.set(key, [...(granted.get(key) ?? []), index]);
     }
+    const signatures = signGranted(items, granted);
     if (!signatures.some(Boolean)) return denial ?? refusal(400, 'no request can be signed');
     const status = signatures.every(Boolean) ? 200 : 206;
     return issued(encodeBatchResponse(signatures, this.#tokenType), BATCH.response, status);

@@ -20,7 +20,7 @@ export function probeSignatures({ keygen, sign, verify, backend, withBackend }) 
   const signature = sign(MESSAGE, secretKey);
   const fresh = keygen();
   const byBackend = {};
-  for (const name of Object.keys(engine)) {
+  for (const name of [...Object.keys(engine), 'simd128-float', 'simd128-integer']) {
     try {
       byBackend[name] = hex(withBackend(name).SigningKey.fromSeed(SEED).sign(MESSAGE));
     } catch {

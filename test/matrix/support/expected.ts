@@ -20,7 +20,8 @@ export function expectSignatures(report, { simd = true, fused = true } = {}) {
     gold: { signature, valid: true, validForAnother: false },
     unseeded: { differs: true, valid: true },
   });
-  expect(report.byBackend).toEqual(Object.fromEntries(usable.map((name) => [name, signature])));
+  const names = [...usable, ...(simd ? ['simd128-float', 'simd128-integer'] : [])];
+  expect(report.byBackend).toEqual(Object.fromEntries(names.map((name) => [name, signature])));
 }
 
 /** A report of `probeCredentials`. */

@@ -21,6 +21,16 @@
 //!
 //! The two halves can as well be the even and the odd positions: see [`karatsuba_by_parity`].
 //!
+//! # Karatsuba: 3 × 3 blocks in 6 products instead of 9
+//!
+//! The same idea, once for each two of the three parts. Only the integer kernel uses it.
+//!
+//! ```text
+//! a = H[1]·(x[0] + x[1])        y[0] = a + b + (H[0] − H[1] − H[2])·x[0]
+//! b = H[2]·(x[0] + x[2])        y[1] = a + c + (H[2] − H[1] − H[3])·x[1]
+//! c = H[3]·(x[1] + x[2])        y[2] = b + c + (H[4] − H[2] − H[3])·x[2]
+//! ```
+//!
 //! # Toom-3: 3 × 3 blocks in 5 products instead of 9
 //!
 //! Take five numbers `p`, the *points*, and find matrices `G[p]` with `H[k] = Σ_p G[p]·pᵏ` for
@@ -42,9 +52,9 @@
 //!
 //! This file is the matrix's side of each split. It runs at compile time, modulo q.
 
-use super::layout::THIRD;
 use crate::field::const_for;
 use crate::field::table::{centered, inverse};
+use crate::params::THIRD;
 
 /// The anti-diagonals of a Hankel matrix of size 12 or less, centred, and then zeros.
 pub type Hankel = [i64; 2 * THIRD];
@@ -58,6 +68,9 @@ pub const AT_ONE: usize = 1;
 pub const AT_MINUS_ONE: usize = 2;
 pub const AT_TWO: usize = 3;
 pub const AT_INFINITY: usize = 4;
+
+/// `|p|ⁱ` for each point: how much its product counts in third `i` of the output.
+pub const WEIGHTS: [[i64; POINTS]; 3] = [[1, 1, 1, 1, 0], [0, 1, 1, 2, 0], [0, 1, 1, 4, 1]];
 
 /// `G[p]` for each point: the Toom-3 split of the 36 × 36 matrix.
 ///
@@ -122,6 +135,28 @@ const fn split(
         parts.shared[d] = middle;
         parts.own[0][d] = centered(h[first] - middle);
         parts.own[1][d] = centered(h[first + 2 * block_step] - middle);
+    });
+    parts
+}
+
+/// The six matrices of a three-way Karatsuba step.
+#[derive(Clone, Copy)]
+pub struct Karatsuba3<M> {
+    /// `H[1]`, `H[2]` and `H[3]`, which multiply the sums of two parts of the input.
+    pub shared: [M; 3],
+    /// The matrices that multiply one part each.
+    pub own: [M; 3],
+}
+
+/// Splits a matrix of size `3·size` in three parts.
+pub const fn karatsuba3(h: &Hankel, size: usize) -> Karatsuba3<Hankel> {
+    let mut parts = Karatsuba3 { shared: [[0; _]; 3], own: [[0; _]; 3] };
+    const_for!(d in 0, 2 * size - 1, {
+        let [h0, h1, h2, h3, h4] = [h[d], h[d + size], h[d + 2 * size], h[d + 3 * size], h[d + 4 * size]];
+        (parts.shared[0][d], parts.shared[1][d], parts.shared[2][d]) = (h1, h2, h3);
+        parts.own[0][d] = centered(h0 - h1 - h2);
+        parts.own[1][d] = centered(h2 - h1 - h3);
+        parts.own[2][d] = centered(h4 - h2 - h3);
     });
     parts
 }

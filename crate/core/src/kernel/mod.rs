@@ -1,14 +1,12 @@
-//! The hot loops, each written once over [`Lanes`](crate::simd::Lanes).
+//! The hot loops, each written once for every back end.
 //!
-//! Field elements are exact integers in `f64` lanes; [`reduce`] states the bounds that keep them so.
+//! Poseidon has two kernels, [`float`] and [`integer`], which give the same results. Everything
+//! else keeps field elements as exact integers in `f64` lanes, within the bounds of [`reduce`].
 
+pub mod float;
 mod hankel;
-pub mod invert;
+pub mod integer;
 pub mod keccak;
-pub mod layout;
-pub mod mds;
-mod mds_table;
 pub mod ntt;
 pub mod reduce;
-pub mod round;
 pub mod sparse;

@@ -46,11 +46,17 @@ pub fn multiply<L: Lanes>(l: L, a: L::Floats, b: L::Floats) -> L::Floats {
     reduce(l, a * b)
 }
 
-/// A reduced value as an element of `0..q`.
+/// A reduced value as an integer.
 ///
-/// Adding [`ROUNDER`] leaves the integer in the low bits of the sum. `x as i32` would also check
-/// the range, and that can compile to a branch on a secret.
+/// Adding [`ROUNDER`] leaves it in the low bits of the sum. `x as i32` would also check the range,
+/// and that can compile to a branch on a secret.
+#[inline(always)]
+pub fn to_integer(x: f64) -> i32 {
+    (x + ROUNDER).to_bits() as i32
+}
+
+/// A reduced value as an element of `0..q`.
 #[inline(always)]
 pub fn to_element(x: f64) -> i32 {
-    canonical((x + ROUNDER).to_bits() as i32)
+    canonical(to_integer(x))
 }

@@ -4,7 +4,7 @@ use core::fmt;
 
 use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
-use super::{Context, MessageHasher, VerifyingKey};
+use super::{Context, MessageHasher, ToSign, VerifyingKey};
 use crate::backend::{Backend, dispatch};
 use crate::error::{Error, exact};
 use crate::mu::Mu;
@@ -193,10 +193,8 @@ impl SigningKey {
         hasher: &MessageHasher,
         rnd: Option<&[u8; RND_LENGTH]>,
     ) -> Result<Signature, Error> {
-        match hasher.finish(&self.verifying)? {
-            (mu, Some(digest)) => self.sign_with(&mu, rnd.map_or(&[], |rnd| rnd), &digest, &[]),
-            (mu, None) => self.sign_mu(&mu, rnd),
-        }
+        let (mu, digest) = hasher.finish(&self.verifying)?;
+        self.sign_one(&ToSign { mu, digest, rnd })
     }
 
     /// Signs a given μ, for a signer who must not see the message. No `rnd` means 32 zero bytes.
@@ -207,25 +205,28 @@ impl SigningKey {
     /// As for [`sign_message`](Self::sign_message).
     #[inline(never)]
     pub fn sign_mu(&self, mu: &Mu, rnd: Option<&[u8; RND_LENGTH]>) -> Result<Signature, Error> {
-        self.sign_with(mu, rnd.unwrap_or(&[0; _]), &self.verifying.public.tr, &mu.to_bytes())
+        self.sign_one(&ToSign { mu: *mu, digest: None, rnd })
     }
 
-    /// Signs with `ρ' = H(K ‖ rnd ‖ digest ‖ rest, 64)`. The three forms hash 96, 128 and 168
-    /// bytes, so no two of them share a mask.
     #[inline(never)]
-    fn sign_with(
-        &self,
-        mu: &Mu,
-        rnd: &[u8],
-        digest: &[u8],
-        rest: &[u8],
-    ) -> Result<Signature, Error> {
+    fn sign_one(&self, item: &ToSign) -> Result<Signature, Error> {
         let VerifyingKey { public, backend } = &self.verifying;
         wipe_stack_after::<DEEP, _>(|| {
-            let mut rho_prime = [0; 64];
-            shake256(&[&self.secret.key, rnd, digest, rest], &mut rho_prime);
-            dispatch!(*backend, l => sign(l, (public, &self.secret), mu, &rho_prime, KAPPAS))
+            let rho_prime = self.rho_prime(item);
+            dispatch!(*backend, l => sign(l, (public, &self.secret), &item.mu, &rho_prime, KAPPAS))
         })
+    }
+
+    /// ρ', the seed of a signature's masks. The three forms hash 96, 128 and 168 bytes, so no two
+    /// of them share a mask. The caller must wipe the stack afterwards.
+    #[inline(never)]
+    pub(super) fn rho_prime(&self, ToSign { mu, digest, rnd }: &ToSign) -> [u8; 64] {
+        let (key, tr, mut rho_prime) = (&self.secret.key, &self.verifying.public.tr, [0; _]);
+        match digest {
+            Some(digest) => shake256(&[key, rnd.map_or(&[], |rnd| rnd), digest], &mut rho_prime),
+            None => shake256(&[key, rnd.unwrap_or(&[0; _]), tr, &mu.to_bytes()], &mut rho_prime),
+        }
+        rho_prime
     }
 }
 

@@ -80,12 +80,17 @@ impl MessageHasher {
         }
     }
 
-    /// μ and, with no context, `H(tr ‖ message, 64)`. `key` must have started this hasher.
-    pub(super) fn finish(&self, key: &VerifyingKey) -> Result<(Mu, Option<[u8; 64]>), Error> {
+    /// For the bindings: μ and, with no context, `H(tr ‖ message, 64)`. `key` must have started this hasher.
+    #[doc(hidden)]
+    pub fn finish(&self, key: &VerifyingKey) -> Result<(Mu, Option<[u8; 64]>), Error> {
         if self.tr != key.public.tr {
             return Err(Error::WrongKey);
         }
-        Ok((self.mu.finish(), self.digest.as_ref().map(digest_of)))
+        Ok(self.hashes())
+    }
+
+    pub(super) fn hashes(&self) -> (Mu, Option<[u8; 64]>) {
+        (self.mu.finish(), self.digest.as_ref().map(digest_of))
     }
 }
 

@@ -4,7 +4,7 @@ use core::fmt;
 
 use super::{Context, MuHasher};
 use crate::backend::{Backend, dispatch};
-use crate::error::{Error, exact};
+use crate::error::{Error, exact, same_length};
 use crate::mu::Mu;
 use crate::params::PUBLIC_KEY_LENGTH;
 use crate::scheme::{Public, keygen, verify::verify};
@@ -102,7 +102,7 @@ impl VerifyingKey {
         items: &[(&[u8], &Signature)],
         verdicts: &mut [bool],
     ) -> Result<(), Error> {
-        same_length(items.len(), verdicts)?;
+        same_length("verdicts", items.len(), verdicts.len())?;
         self.check(&|i| (self.mu(items[i].0), items[i].1), verdicts);
         Ok(())
     }
@@ -117,7 +117,7 @@ impl VerifyingKey {
         items: &[(Mu, Signature)],
         verdicts: &mut [bool],
     ) -> Result<(), Error> {
-        same_length(items.len(), verdicts)?;
+        same_length("verdicts", items.len(), verdicts.len())?;
         self.check(&|i| (items[i].0, &items[i].1), verdicts);
         Ok(())
     }
@@ -125,11 +125,6 @@ impl VerifyingKey {
     fn check<'a>(&self, item: &dyn Fn(usize) -> (Mu, &'a Signature), verdicts: &mut [bool]) {
         dispatch!(self.backend, l => verify(l, &self.public, item, verdicts));
     }
-}
-
-fn same_length(expected: usize, verdicts: &[bool]) -> Result<(), Error> {
-    let actual = verdicts.len();
-    (actual == expected).then_some(()).ok_or(Error::Length { name: "verdicts", expected, actual })
 }
 
 impl PartialEq for VerifyingKey {

@@ -2,7 +2,7 @@
 
 use crate::field::const_for;
 use crate::field::table::centered;
-use crate::kernel::round::Constants;
+use crate::kernel::float::round::Constants;
 use crate::params::{Q, RATE, ROUNDS, WIDTH};
 
 /// The 80-bit register. Bits above the 80th are never read.

@@ -1,60 +1,87 @@
-//! The Poseidon sponge.
+//! The Poseidon sponge, on whichever kernel and layout suits the back end and the number of states.
 
 pub mod constants;
 
-use core::marker::PhantomData;
+use core::ops::Range;
 
-use crate::kernel::invert::inverse;
-use crate::kernel::layout::{Layout, Single};
-use crate::kernel::mds::SUM_BOUND;
-use crate::kernel::reduce::{REDUCED, REDUCIBLE, multiply, reduce, to_element};
-use crate::kernel::round::{Constants, Fractions};
-use crate::params::{Q, RATE, WIDTH};
-use crate::simd::{Lanes, MAX_LANES, vectorized};
+use crate::kernel::float::invert::inverse;
+use crate::kernel::float::layout::{Batch, Single};
+use crate::kernel::reduce::{multiply, to_element};
+use crate::kernel::{float, integer};
+use crate::params::{RATE, ROUNDS, SLOTS, WIDTH};
+use crate::simd::{Lanes, vectorized};
 use constants::ROUND_CONSTANTS;
 
 /// A state, as elements of `0..q`.
 pub type State = [i32; WIDTH];
 
-// A round reduces the last MDS sum, an absorbed element and a round constant together.
-const _: () = assert!(SUM_BOUND + (Q as i64 + REDUCED) * REDUCED <= REDUCIBLE);
+/// The most sponges that run in step on any back end, to size arrays that hold one item for each.
+pub const MAX_STATES: usize = 4;
 
-/// `Y::STATES` sponges that run in step.
-///
-/// Each state is a list of unreduced numerators over one non-zero denominator, so that only
-/// [`Sponge::read`] has to invert anything.
-pub struct Sponge<L: Lanes, Y> {
-    l: L,
-    states: Fractions<L>,
-    layout: PhantomData<Y>,
+/// The most sponges that run in step on this back end. That many cost the least for each.
+#[inline(always)]
+pub fn most_states<L: Lanes>(l: L) -> usize {
+    if l.quads().is_some() { integer::LANES } else { L::COUNT }
 }
 
-impl<L: Lanes, Y: Layout<L>> Sponge<L, Y> {
-    /// Sponges in the all-zero state.
-    #[inline(always)]
-    pub fn new(l: L) -> Self {
-        vectorized!(l, Self { l, states: Fractions::new::<Y>(l), layout: PhantomData })
+/// The states, as the kernel in use holds them.
+#[expect(clippy::large_enum_variant, reason = "there is no heap")]
+enum Kernel<L: Lanes> {
+    Float(float::round::Fractions<L>),
+    Integer(integer::round::Fractions),
+}
+
+/// Up to [`most_states`] sponges that run in step.
+///
+/// Each state is a list of numerators over one non-zero denominator, so that only
+/// [`Sponge::read`] has to invert anything.
+pub struct Sponge<L: Lanes> {
+    l: L,
+    count: usize,
+    kernel: Kernel<L>,
+}
+
+/// Calls a method of a sponge's kernel: with the first arguments if that is the floating-point
+/// one, and with the second if it is the integer one.
+macro_rules! on_kernel {
+    ($sponge:ident.$method:ident($($float:expr),*; $($integer:expr),*)) => {
+        // The compiler knows when a back end has no `quads`, and then leaves that kernel out.
+        match (&mut $sponge.kernel, $sponge.l.quads()) {
+            (Kernel::Integer(states), Some(q)) => states.$method(q, $($integer),*),
+            (Kernel::Integer(_), None) => unreachable!(),
+            (Kernel::Float(states), _) if $sponge.count == 1 || L::COUNT == 1 => {
+                states.$method::<Single>($sponge.l, $($float),*)
+            }
+            (Kernel::Float(states), _) => states.$method::<Batch>($sponge.l, $($float),*),
+        }
+    };
+}
+
+impl<L: Lanes> Sponge<L> {
+    /// `count` sponges in the all-zero state.
+    #[inline(never)]
+    pub fn new(l: L, count: usize) -> Self {
+        debug_assert!((1..=most_states(l)).contains(&count));
+        vectorized!(l, {
+            let kernel = match l.quads() {
+                Some(q) => Kernel::Integer(integer::round::Fractions::new(q, count)),
+                None if count == 1 => Kernel::Float(float::round::Fractions::new::<Single>(l)),
+                None => Kernel::Float(float::round::Fractions::new::<Batch>(l)),
+            };
+            Self { l, count, kernel }
+        })
     }
 
-    /// Adds `inputs[k]`, at most 35 elements of `0..q`, to the front of state `k`.
+    /// Adds `inputs[k]`, at most 35 elements of `0..q`, to the front of state `k`. The lists have
+    /// one length. The kernels' bounds allow two calls before the first permutation, and one after each.
     #[inline(never)]
-    pub fn add(&mut self, inputs: [&[i32]; MAX_LANES]) {
-        let l = self.l;
-        let vectors = (inputs[0].len() + Y::SPAN - 1) >> Y::SPAN.ilog2();
-        vectorized!(
-            l,
-            for (vector, sum) in self.states.numerators[..vectors].iter_mut().enumerate() {
-                let input = l.floats(|lane| {
-                    let (state, slot) = Y::locate(vector, lane);
-                    inputs[state].get(slot).map_or(0.0, |&x| x.into())
-                });
-                *sum = l.mul_add(input, self.states.denominator, *sum);
-            }
-        )
+    pub fn add(&mut self, inputs: [&[i32]; MAX_STATES]) {
+        on_kernel!(self.add(&inputs; &inputs));
     }
 
     /// Absorbs `inputs[k]` into state `k`. The lists have one length.
-    pub fn absorb(&mut self, inputs: [&[i32]; MAX_LANES]) {
+    #[inline(never)]
+    pub fn absorb(&mut self, inputs: [&[i32]; MAX_STATES]) {
         let (mut start, len) = (0, inputs[0].len());
         while start < len {
             let end = len.min(start + RATE);
@@ -66,40 +93,41 @@ impl<L: Lanes, Y: Layout<L>> Sponge<L, Y> {
 
     /// Permutes every state.
     pub fn permute(&mut self) {
-        self.rounds(&ROUND_CONSTANTS);
+        self.rounds(0..ROUNDS);
     }
 
-    /// Runs a round for each list of constants.
-    pub fn rounds(&mut self, constants: &[Constants]) {
-        self.states.rounds::<Y>(self.l, constants);
+    /// Runs the rounds in `range`, which must not be empty.
+    #[inline(never)]
+    pub fn rounds(&mut self, range: Range<usize>) {
+        on_kernel!(self.rounds(&ROUND_CONSTANTS[range]; range));
     }
 
     /// The first `len` elements of each state. The rest of the result is not meaningful.
     #[inline(never)]
-    pub fn read(&self, len: usize) -> [State; MAX_LANES] {
-        let l = self.l;
-        let vectors = (len + Y::SPAN - 1) >> Y::SPAN.ilog2();
+    pub fn read(&mut self, len: usize) -> [State; MAX_STATES] {
+        let (l, mut states) = (self.l, [[0; WIDTH]; MAX_STATES]);
+        let fractions: [[i32; SLOTS]; MAX_STATES] = on_kernel!(self.fractions(;));
         vectorized!(l, {
-            let mut states = [[0; WIDTH]; MAX_LANES];
-            let scale = inverse(l, self.states.denominator);
-            for (vector, &sum) in self.states.numerators[..vectors].iter().enumerate() {
-                let value = multiply(l, reduce(l, sum), scale);
-                for lane in 0..L::COUNT {
-                    let (state, slot) = Y::locate(vector, lane);
-                    if let Some(element) = states[state].get_mut(slot) {
-                        *element = to_element(l.float(&value, lane));
+            // Whatever the kernel's layout was, dividing takes a state in each lane.
+            for first in (0..self.count).step_by(L::COUNT) {
+                let slots = |slot: usize| l.floats(|lane| fractions[first + lane][slot].into());
+                let scale = inverse(l, slots(WIDTH));
+                for slot in 0..len {
+                    let value = multiply(l, slots(slot), scale);
+                    for lane in 0..L::COUNT {
+                        states[first + lane][slot] = to_element(l.float(&value, lane));
                     }
                 }
             }
-            states
-        })
+        });
+        states
     }
 }
 
 /// `Absorb(state, input)`.
 #[inline(never)]
 pub fn absorb<L: Lanes>(l: L, state: &State, input: &[i32]) -> State {
-    let mut sponge = Sponge::<L, Single>::new(l);
+    let mut sponge = Sponge::new(l, 1);
     sponge.add([state; _]);
     sponge.absorb([input; _]);
     sponge.read(WIDTH)[0]

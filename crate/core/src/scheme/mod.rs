@@ -3,6 +3,7 @@
 mod attempts;
 pub mod keygen;
 pub mod sign;
+pub mod sign_batch;
 pub mod verify;
 
 use crate::poly::form::Canonical;

@@ -6,7 +6,7 @@
 
 use core::ops::RangeInclusive;
 
-use super::attempts::{Attempt, Attempts};
+use super::attempts::{Attempt, Attempts, after_mu};
 use super::{Public, Secret};
 use crate::error::Error;
 use crate::mu::Mu;
@@ -23,6 +23,7 @@ use crate::simd::Lanes;
 pub const KAPPAS: RangeInclusive<u16> = 0..=u16::MAX - 3;
 
 /// The signature of the first accepted attempt. `kappas` starts at a multiple of 16.
+#[inline(never)]
 pub fn sign<L: Lanes>(
     l: L,
     (public, secret): (&Public, &Secret),
@@ -30,9 +31,9 @@ pub fn sign<L: Lanes>(
     rho_prime: &[u8; 64],
     kappas: RangeInclusive<u16>,
 ) -> Result<Signature, Error> {
-    let mut attempts = Attempts::new(l, mu);
+    let mut attempts = Attempts::new(after_mu(l, mu));
     for kappa in kappas.step_by(RANK) {
-        let attempt = attempts.at(kappa, |kappa, commitment| {
+        let attempt = attempts.at(l, kappa, |kappa, commitment| {
             commit(l, public, rho_prime, kappa, commitment);
         });
         if let Some(signature) = respond(l, secret, attempt) {
@@ -58,7 +59,13 @@ impl Commitment {
 
 /// Draws the mask of attempt κ, and commits to it.
 #[inline(never)]
-fn commit<L: Lanes>(l: L, public: &Public, rho_prime: &[u8; 64], kappa: u16, out: &mut Commitment) {
+pub fn commit<L: Lanes>(
+    l: L,
+    public: &Public,
+    rho_prime: &[u8; 64],
+    kappa: u16,
+    out: &mut Commitment,
+) {
     let Commitment { y, w, w1 } = out;
     *y = expand_mask(l, rho_prime, kappa);
     *w = public.a.times(l, y);
@@ -67,7 +74,7 @@ fn commit<L: Lanes>(l: L, public: &Public, rho_prime: &[u8; 64], kappa: u16, out
 
 /// The signature `(c̃, z)`, or `None` if the attempt is rejected.
 #[inline(never)]
-fn respond<L: Lanes>(l: L, secret: &Secret, attempt: Attempt) -> Option<Signature> {
+pub fn respond<L: Lanes>(l: L, secret: &Secret, attempt: Attempt) -> Option<Signature> {
     let Attempt { commitment: Commitment { y, w, .. }, c_tilde, c } = attempt;
     let c = c?;
     let cs1 = secret.s1.times(l, &c);

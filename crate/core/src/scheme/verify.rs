@@ -4,16 +4,15 @@ use super::Public;
 use crate::ball::sample_in_ball;
 use crate::encode::in_field;
 use crate::hash::{CTilde, challenge};
-use crate::kernel::layout::{Batch, Layout, Single};
 use crate::kernel::sparse::SparsePolynomial;
 use crate::mu::Mu;
 use crate::params::{BETA, GAMMA1};
 use crate::poly::Vector;
 use crate::poly::form::{Centered, HighBits};
-use crate::poseidon::Sponge;
+use crate::poseidon::{MAX_STATES, Sponge, most_states};
 use crate::rounding::high;
 use crate::sig::Signature;
-use crate::simd::{Lanes, MAX_LANES};
+use crate::simd::Lanes;
 
 /// `(c̃, z)`, or `None` if c̃ holds a value that is not below q, or `z` is too long.
 #[inline(never)]
@@ -38,41 +37,31 @@ fn recover_w1<L: Lanes>(
 /// Decoded signatures that wait to be checked together, one in each of the first `len` lanes.
 struct Group {
     len: usize,
-    mu: [Mu; MAX_LANES],
-    c_tilde: [CTilde; MAX_LANES],
-    z: [Vector<Centered>; MAX_LANES],
+    mu: [Mu; MAX_STATES],
+    c_tilde: [CTilde; MAX_STATES],
+    z: [Vector<Centered>; MAX_STATES],
     /// The index of each signature's verdict in the caller's list.
-    index: [usize; MAX_LANES],
+    index: [usize; MAX_STATES],
 }
 
 impl Group {
     /// Checks that `c = SampleInBall(c̃)` exists and that `Challenge(μ, high(A·z − c·t)) = c̃`.
     /// Lanes past `len` hash stale data, and their results are not read.
     #[inline(never)]
-    fn check<L: Lanes, Y: Layout<L>>(&self, l: L, public: &Public, verdicts: &mut [bool]) {
-        let c = sample_in_ball::<L, Y>(l, &self.c_tilde);
-        let mut w1 = [Vector::ZERO; MAX_LANES];
+    fn check<L: Lanes>(&self, l: L, public: &Public, verdicts: &mut [bool]) {
+        let c = sample_in_ball(l, self.len, &self.c_tilde);
+        let mut w1 = [Vector::ZERO; MAX_STATES];
         for lane in 0..self.len {
             if let Some(c) = &c[lane] {
                 w1[lane] = recover_w1(l, public, &SparsePolynomial::new(c), &self.z[lane]);
             }
         }
-        let mut sponge = Sponge::<L, Y>::new(l);
+        let mut sponge = Sponge::new(l, self.len);
         sponge.absorb(self.mu.each_ref().map(|mu| &mu.0[..]));
         let expected = challenge(&mut sponge, w1.each_ref());
         for lane in 0..self.len {
             verdicts[self.index[lane]] = c[lane].is_some() && expected[lane] == self.c_tilde[lane];
         }
-    }
-
-    /// Gives the verdicts, in the layout that is quickest for this many, and empties the group.
-    fn flush<L: Lanes>(&mut self, l: L, public: &Public, verdicts: &mut [bool]) {
-        match self.len {
-            0 => {}
-            len if len == 1 || L::COUNT == 1 => self.check::<L, Single>(l, public, verdicts),
-            _ => self.check::<L, Batch>(l, public, verdicts),
-        }
-        self.len = 0;
     }
 }
 
@@ -101,8 +90,10 @@ pub fn verify<'a, L: Lanes>(
             group.z[lane] = *z;
             group.len += 1;
         }
-        if group.len == L::COUNT || index + 1 == verdicts.len() {
-            group.flush(l, public, verdicts);
+        let last = index + 1 == verdicts.len();
+        if group.len == most_states(l) || last && group.len > 0 {
+            group.check(l, public, verdicts);
+            group.len = 0;
         }
     }
 }

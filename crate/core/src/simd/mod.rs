@@ -20,8 +20,36 @@ mod vector;
 ))]
 pub use vector::Vector;
 
+pub mod quad;
 #[cfg(target_arch = "aarch64")]
 mod sha3;
+
+// The instruction set of this target's vector back end. The last two stand in where it has none.
+#[cfg(target_arch = "x86_64")]
+use fearless_simd::Avx2 as Token;
+#[cfg(target_arch = "aarch64")]
+use fearless_simd::Neon as Token;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+use fearless_simd::WasmSimd128 as Token;
+
+#[cfg(not(any(
+    target_arch = "x86",
+    target_arch = "x86_64",
+    target_arch = "aarch64",
+    all(target_arch = "wasm32", target_feature = "simd128")
+)))]
+use fearless_simd::Fallback as Token;
+#[cfg(target_arch = "x86")]
+use fearless_simd::Sse2 as Token;
+
+/// Whether this build holds the integer Poseidon kernel.
+///
+/// It pays only against multiplying and adding floats in two steps, which is to say in plain
+/// SIMD128. Native test builds hold it as well, because valgrind and the fuzzer do not run wasm.
+pub const HAS_INTEGER_KERNEL: bool = cfg!(any(
+    all(target_arch = "wasm32", target_feature = "simd128", not(target_feature = "relaxed-simd")),
+    all(feature = "internals", any(target_arch = "x86_64", target_arch = "aarch64"))
+));
 
 /// The most lanes of any back end on this target, to size arrays that hold one item a lane.
 pub const MAX_LANES: usize = if cfg!(target_arch = "x86_64") { 4 } else { 2 };
@@ -39,11 +67,21 @@ pub fn settle<T>(value: &mut T) {
     }
 }
 
+/// Stores `value`, and keeps the compiler from moving any load or store past that.
+///
+/// V8 computes a value only when a store needs it (see [`JIT`]), so the order of the stores is the
+/// order of the arithmetic. This is how the integer kernel keeps few values in registers at once.
+#[inline(always)]
+pub fn store_now<T>(place: &mut T, value: T) {
+    *place = value;
+    core::hint::black_box(());
+}
+
 /// Keeps a table of vectors from becoming constants in the wasm. V8 builds each vector constant
 /// from integer registers, in up to five instructions where a load takes one.
 #[inline(always)]
-pub fn in_memory<L: Lanes, T>(table: &T) -> &T {
-    if JIT && L::COUNT > 1 { core::hint::black_box(table) } else { table }
+pub fn in_memory<T>(table: &T) -> &T {
+    if cfg!(target_feature = "simd128") { core::hint::black_box(table) } else { table }
 }
 
 /// Adding this to a value below 2⁵¹ rounds it to an integer, held in the low bits of the sum.
@@ -67,6 +105,12 @@ pub trait Lanes: Copy {
 
     /// Runs `f` with the instruction set enabled. See [`vectorized`].
     fn enable<R>(self, f: impl FnOnce() -> R) -> R;
+
+    /// The 32-bit lanes, if Poseidon is to run on the integer kernel.
+    #[inline(always)]
+    fn quads(self) -> Option<quad::Quads> {
+        None
+    }
 
     /// `x` in every lane.
     fn splat(self, x: f64) -> Self::Floats;

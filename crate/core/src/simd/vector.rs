@@ -2,14 +2,8 @@
 
 use fearless_simd::{Level, i32x4, prelude::*, u8x16};
 
-use super::{Lanes, ROUNDER};
-
-#[cfg(target_arch = "x86_64")]
-use fearless_simd::Avx2 as Token;
-#[cfg(target_arch = "aarch64")]
-use fearless_simd::Neon as Token;
-#[cfg(target_arch = "wasm32")]
-use fearless_simd::WasmSimd128 as Token;
+use super::quad::Quads;
+use super::{HAS_INTEGER_KERNEL, Lanes, ROUNDER, Token};
 
 type Floats = <Token as Simd>::f64s;
 type Words = <Token as Simd>::u64s;
@@ -17,12 +11,16 @@ type Halves = <Token as Simd>::u32s;
 
 /// The vector back end of this target.
 #[derive(Clone, Copy)]
-pub struct Vector(Token);
+pub struct Vector {
+    token: Token,
+    /// Whether Poseidon runs on the integer kernel.
+    integer: bool,
+}
 
 impl Vector {
     /// The back end, if this processor can run it.
     #[inline]
-    pub fn detect() -> Option<Self> {
+    pub fn detect(integer: bool) -> Option<Self> {
         let level = Level::try_detect().unwrap_or(Level::baseline());
         #[cfg(target_arch = "x86_64")]
         let token = level.as_avx2();
@@ -30,7 +28,7 @@ impl Vector {
         let token = level.as_neon();
         #[cfg(target_arch = "wasm32")]
         let token = level.as_wasm_simd128();
-        token.map(Self)
+        token.map(|token| Self { token, integer })
     }
 }
 
@@ -50,22 +48,27 @@ impl Lanes for Vector {
 
     #[inline(always)]
     fn enable<R>(self, f: impl FnOnce() -> R) -> R {
-        self.0.vectorize(f)
+        self.token.vectorize(f)
+    }
+
+    #[inline(always)]
+    fn quads(self) -> Option<Quads> {
+        (HAS_INTEGER_KERNEL && self.integer).then_some(Quads(self.token))
     }
 
     #[inline(always)]
     fn splat(self, x: f64) -> Floats {
-        Floats::splat(self.0, x)
+        Floats::splat(self.token, x)
     }
 
     #[inline(always)]
     fn floats(self, f: impl FnMut(usize) -> f64) -> Floats {
-        Floats::from_fn(self.0, f)
+        Floats::from_fn(self.token, f)
     }
 
     #[inline(always)]
     fn load(self, from: &[f64]) -> Floats {
-        Floats::from_slice(self.0, &from[..Self::COUNT])
+        Floats::from_slice(self.token, &from[..Self::COUNT])
     }
 
     #[inline(always)]
@@ -123,7 +126,7 @@ impl Lanes for Vector {
 
     #[inline(always)]
     fn words(self, f: impl FnMut(usize) -> u64) -> Words {
-        Words::from_fn(self.0, f)
+        Words::from_fn(self.token, f)
     }
 
     #[inline(always)]
@@ -150,8 +153,9 @@ impl Lanes for Vector {
     #[inline(always)]
     fn keep_below(self, bytes: &[u8; 16], mask: i32, limit: i32, out: &mut [i32; 4]) -> usize {
         let spread = [0, 1, 2, 3, 3, 4, 5, 6, 6, 7, 8, 9, 9, 10, 11, 12];
-        let bytes = u8x16::from_slice(self.0, bytes);
-        let values: i32x4<Token> = bytes.swizzle_dyn(u8x16::from_slice(self.0, &spread)).bitcast();
+        let bytes = u8x16::from_slice(self.token, bytes);
+        let values: i32x4<Token> =
+            bytes.swizzle_dyn(u8x16::from_slice(self.token, &spread)).bitcast();
         let values = values & mask;
         let kept = values.simd_lt(limit);
         values.compress(kept).store_slice(out);

@@ -4,7 +4,6 @@ use super::STATE_LENGTH;
 use crate::backend::dispatch;
 use crate::ball::sample_in_ball;
 use crate::error::Error;
-use crate::kernel::layout::Single;
 use crate::kernel::ntt::{self, Interleaved};
 use crate::kernel::reduce::{REDUCIBLE, reduce, to_element};
 use crate::keys::VerifyingKey;
@@ -60,7 +59,7 @@ pub fn witness(key: &VerifyingKey, signature: &Signature, mu: &Mu) -> Result<Wit
 #[inline(never)]
 fn build<L: Lanes>(l: L, public: &Public, signature: &Signature) -> Option<Witness> {
     let (c_tilde, z) = &decode(l, signature)?;
-    let c = sample_in_ball::<L, Single>(l, &[*c_tilde; _])[0]?;
+    let c = sample_in_ball(l, 1, &[*c_tilde; _])[0]?;
     let mut witness = Witness {
         a: [[[0; N]; RANK]; RANK],
         t: [[0; N]; RANK],

@@ -56,7 +56,12 @@ fn backends(backend: Backend) {
     let expected = expected_backends();
     assert_eq!(Backend::available().map(Backend::name).collect::<Vec<_>>(), expected);
     assert_eq!(Backend::default().name(), expected[0]);
-    assert_eq!(Backend::from_name(backend.name()), Some(backend));
+    assert!(Backend::available().all(|each| Backend::from_name(each.name()) == Some(each)));
+    assert!(expected.contains(&backend.name()));
+    // The two kernels are tested together wherever a build has both.
+    let integer = internals::backends().filter(|backend| backend.is_integer()).count();
+    assert_eq!(integer, usize::from(["avx2", "neon", "simd128"].contains(&expected[0])));
+    assert!(cfg!(target_arch = "wasm32") || !Backend::best().is_integer());
     assert_eq!(Backend::from_name("avx512"), None);
     assert_eq!(internals::lanes(backend) == 1, backend.name() == "scalar");
     assert_eq!(SigningKey::from_seed_with(&[0; 32], backend).verifying_key().backend(), backend);

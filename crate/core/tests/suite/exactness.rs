@@ -66,14 +66,14 @@ fn s_box_of_every_element(backend: Backend) {
     for x in 2..model::Q {
         inverses.push((model::Q - model::Q / x) * inverses[(model::Q % x) as usize] % model::Q);
     }
-    for (batch, count) in [(false, 1), (true, internals::lanes(backend))] {
+    for count in counts(backend) {
         for start in (0..model::Q as usize).step_by(35 * count) {
             let input = |lane: usize, i: usize| (start + 35 * lane + i) % Q as usize;
             let before =
                 |lane, i| (input(lane, i) as i32 - poseidon::CONSTANTS[i] as i32).rem_euclid(Q);
             let states = internals::rounds(
                 backend,
-                batch,
+                count,
                 &from_fn(|lane| from_fn(|i| before(lane, i))),
                 0..1,
             );
@@ -103,9 +103,9 @@ fn decompose_of_every_element(backend: Backend) {
 // The kernel is linear over the integers, so unit vectors give its true coefficients. Inputs of
 // full size with those coefficients' signs then give each row its largest possible sum.
 fn mds_at_its_worst_inputs(backend: Backend) {
-    for (batch, lane) in places(backend) {
+    for (count, lane) in places(backend).filter(|&(count, _)| count <= internals::lanes(backend)) {
         let mds = |x: [i64; 36]| {
-            internals::mds(backend, batch, &in_lane(lane, x.map(|x| x as f64), [1.0; 36]))[lane]
+            internals::mds(backend, count, &in_lane(lane, x.map(|x| x as f64), [1.0; 36]))[lane]
         };
         let columns: [_; 36] = from_fn(|j| mds(from_fn(|i| i64::from(i == j))));
         for row in 0..35 {

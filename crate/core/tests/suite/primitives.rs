@@ -102,13 +102,13 @@ fn round_constants(_: Backend) {
 
 fn permutation(backend: Backend) {
     for (id, case) in cases("permutation") {
-        for (batch, lane) in places(backend) {
+        for (count, lane) in places(backend) {
             let states = in_lane(lane, number_array(&case["input"]), [5; 35]);
-            let after = |rounds| internals::rounds(backend, batch, &states, 0..rounds)[lane];
+            let after = |rounds| internals::rounds(backend, count, &states, 0..rounds)[lane];
             for (round, state) in case["afterRounds"].as_array().into_iter().flatten().enumerate() {
                 assert_eq!(after(round + 1), number_array(state), "{id}, round {round}");
             }
-            assert_eq!(after(21), number_array(&case["output"]), "{id}, {batch} {lane}");
+            assert_eq!(after(21), number_array(&case["output"]), "{id}, {count} {lane}");
         }
     }
 }
@@ -117,10 +117,10 @@ fn absorb(backend: Backend) {
     for (id, case) in cases("absorb") {
         let input = numbers(&case["input"]);
         let other = vec![Q - 1; input.len()];
-        for (batch, lane) in places(backend) {
+        for (count, lane) in places(backend) {
             let states = in_lane(lane, number_array(&case["state"]), [5; 35]);
-            let result = internals::absorb(backend, batch, &states, in_lane(lane, &input, &other));
-            assert_eq!(result[lane], number_array(&case["output"]), "{id}, {batch} {lane}");
+            let result = internals::absorb(backend, count, &states, in_lane(lane, &input, &other));
+            assert_eq!(result[lane], number_array(&case["output"]), "{id}, {count} {lane}");
         }
     }
 }
@@ -152,10 +152,10 @@ fn expand_mask(backend: Backend) {
 fn sample_in_ball(backend: Backend) {
     for (id, case) in cases("sampleInBall") {
         let expected = (!case["output"].is_null()).then(|| number_array(&case["output"]));
-        for (batch, lane) in places(backend) {
+        for (count, lane) in places(backend) {
             let c_tildes = in_lane(lane, number_array(&case["cTilde"]), [5; 12]);
-            let c = internals::sample_in_ball(backend, batch, &c_tildes)[lane];
-            assert_eq!(c.map(|c| c.map(i32::from)), expected, "{id}, {batch} {lane}");
+            let c = internals::sample_in_ball(backend, count, &c_tildes)[lane];
+            assert_eq!(c.map(|c| c.map(i32::from)), expected, "{id}, {count} {lane}");
         }
     }
 }
@@ -176,11 +176,11 @@ fn mu(backend: Backend) {
 
 fn challenge(backend: Backend) {
     for (id, case) in cases("challenge") {
-        for (batch, lane) in places(backend) {
+        for (count, lane) in places(backend) {
             let mus = in_lane(lane, number_array(&case["mu"]), [5; 24]);
             let w1 = in_lane(lane, vector(&case["w1"]), [5; 1024]);
-            let c_tilde = internals::challenge(backend, batch, &mus, &w1)[lane];
-            assert_eq!(c_tilde, number_array(&case["output"]), "{id}, {batch} {lane}");
+            let c_tilde = internals::challenge(backend, count, &mus, &w1)[lane];
+            assert_eq!(c_tilde, number_array(&case["output"]), "{id}, {count} {lane}");
         }
     }
 }

@@ -5,7 +5,7 @@ use std::array::from_fn;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
-use zkdilithium::internals::{self, MAX_LANES};
+use zkdilithium::internals::{self, MAX_STATES};
 use zkdilithium::{Backend, Mu, Signature, SigningKey, VerifyingKey};
 use zkdilithium_model::{self as model, poseidon, ring, sample, scheme};
 
@@ -46,13 +46,13 @@ on_each_backend! {
 
 // The elements are the S-box's inputs in a random round, so that many of those are zero.
 fn rounds(backend: Backend) {
-    check(200, (vec(vec(element(), 35), MAX_LANES), 0..21usize), |(inputs, first)| {
+    check(200, (vec(vec(element(), 35), MAX_STATES), 0..21usize), |(inputs, first)| {
         let constant = |i: usize| poseidon::CONSTANTS[35 * first + i] as i32;
         let states = from_fn(|lane| from_fn(|i| (inputs[lane][i] - constant(i)).rem_euclid(Q)));
-        for (batch, lane) in places(backend) {
+        for (count, lane) in places(backend) {
             let expected = (first..21).fold(widen(&states[lane]), |s, r| poseidon::round(&s, r));
             assert_eq!(
-                widen(&internals::rounds(backend, batch, &states, first..21)[lane]),
+                widen(&internals::rounds(backend, count, &states, first..21)[lane]),
                 expected
             );
         }
@@ -60,21 +60,21 @@ fn rounds(backend: Backend) {
 }
 
 fn absorb(backend: Backend) {
-    check(50, (vec(vec(element(), 135), MAX_LANES), 0..100usize), |(lists, len)| {
+    check(50, (vec(vec(element(), 135), MAX_STATES), 0..100usize), |(lists, len)| {
         let states = from_fn(|lane| from_fn(|i| lists[lane][i]));
         let inputs = from_fn(|lane| &lists[lane][35..35 + len]);
-        for (batch, lane) in places(backend) {
+        for (count, lane) in places(backend) {
             let expected = poseidon::absorb(&widen(&states[lane]), &widen(inputs[lane]));
-            assert_eq!(widen(&internals::absorb(backend, batch, &states, inputs)[lane]), expected);
+            assert_eq!(widen(&internals::absorb(backend, count, &states, inputs)[lane]), expected);
         }
     });
 }
 
 fn sample_in_ball(backend: Backend) {
-    check(50, vec(vec(element(), 12), MAX_LANES), |lists| {
+    check(50, vec(vec(element(), 12), MAX_STATES), |lists| {
         let c_tildes = from_fn(|lane| from_fn(|i| lists[lane][i]));
-        for (batch, lane) in places(backend) {
-            let c = internals::sample_in_ball(backend, batch, &c_tildes)[lane];
+        for (count, lane) in places(backend) {
+            let c = internals::sample_in_ball(backend, count, &c_tildes)[lane];
             assert_eq!(c.map(|c| widen(&c)), sample::sample_in_ball(&widen(&c_tildes[lane])));
         }
     });

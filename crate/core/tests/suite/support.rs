@@ -70,9 +70,16 @@ pub fn canonical(values: &[f64; 1024]) -> Vector {
     })
 }
 
-/// Every place that a state can have: `(batch, lane)`.
-pub fn places(backend: Backend) -> impl Iterator<Item = (bool, usize)> {
-    std::iter::once((false, 0)).chain((0..internals::lanes(backend)).map(|lane| (true, lane)))
+/// Each number of states that has a layout of its own.
+pub fn counts(backend: Backend) -> impl Iterator<Item = usize> {
+    [1, 2, 4].into_iter().filter(move |&count| {
+        count == 1 || count == internals::most_states(backend) || backend.is_integer()
+    })
+}
+
+/// Every place that a state can have: `(count, lane)`.
+pub fn places(backend: Backend) -> impl Iterator<Item = (usize, usize)> {
+    counts(backend).flat_map(|count| (0..count).map(move |lane| (count, lane)))
 }
 
 /// `item` in one lane and `other` in the rest, so that a mix-up of lanes shows.

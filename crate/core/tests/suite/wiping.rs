@@ -44,6 +44,7 @@ fn nothing_goes_deeper_than_the_wipe(backend: Backend) {
     const FRAME: usize = 64;
     let key = SigningKey::from_seed_with(&[1; 32], backend);
     let (sk, mu) = (key.to_bytes(), key.verifying_key().mu(b""));
+    let mut signatures = vec![key.sign_mu(&mu, None).unwrap(); 5];
     let (mut derived, mut imported) = (key.clone(), key.clone());
     let (public, signature) = (key.verifying_key(), key.sign_mu(&mu, None).unwrap());
     let operations: [&mut dyn FnMut(); _] = [
@@ -54,6 +55,7 @@ fn nothing_goes_deeper_than_the_wipe(backend: Backend) {
         &mut || drop(black_box(key.to_bytes())),
         &mut || assert!(key.sign_message(b"", None).is_ok()),
         &mut || assert!(key.sign_mu(&mu, None).is_ok()),
+        &mut || assert!(key.sign_batch(&[(&b""[..], None); 5], &mut signatures).is_ok()),
         &mut || assert!(zk::commit(public, &[1; 12], &[2; 12]).is_ok()),
         &mut || assert!(zk::poseidon(&[1; 35]).is_ok()),
         &mut || assert!(zk::witness(public, &signature, &mu).is_ok()),

@@ -16,11 +16,15 @@
 //! pass is a function of its own, because JavaScriptCore runs one large function much slower.
 
 use super::invert::{ascend, descend, exclude};
-use super::layout::{Column, Layout, SLOTS, Slots, THIRD, Third};
-use super::mds::Points;
-use super::reduce::reduce;
-use crate::params::WIDTH;
+use super::layout::{Column, Layout, Slots, Third};
+use super::mds::{Points, SUM_BOUND};
+use crate::kernel::reduce::{REDUCED, REDUCIBLE, reduce, to_integer};
+use crate::params::{Q, SLOTS, THIRD, WIDTH};
+use crate::poseidon::MAX_STATES;
 use crate::simd::{Lanes, vectorized};
+
+// A round reduces the last MDS sum, an absorbed element and a round constant together.
+const _: () = assert!(SUM_BOUND + (Q as i64 + REDUCED) * REDUCED <= REDUCIBLE);
 
 /// Columns in one turn of a pass's loop. The spare slot is in the very last column, so only the
 /// last column of a turn needs to look out for it.
@@ -33,9 +37,9 @@ pub type Constants = [f64; SLOTS];
 /// States as `numerators / denominator`, with room for the values between passes.
 pub struct Fractions<L: Lanes> {
     /// Unreduced, with 0 in the spare slot.
-    pub numerators: Slots<L>,
+    numerators: Slots<L>,
     /// Reduced and never zero. Each lane has that of its state.
-    pub denominator: L::Floats,
+    denominator: L::Floats,
     points: Points<L>,
     columns: [Column<L>; THIRD],
     products: Third<L>,
@@ -59,6 +63,41 @@ impl<L: Lanes> Fractions<L> {
             products: [zero; _],
             keep,
         }
+    }
+
+    /// Adds `inputs[k]`, at most 35 elements of `0..q`, to the front of state `k`.
+    #[inline(never)]
+    pub fn add<Y: Layout<L>>(&mut self, l: L, inputs: &[&[i32]; MAX_STATES]) {
+        let vectors = (inputs[0].len() + Y::SPAN - 1) >> Y::SPAN.ilog2();
+        vectorized!(
+            l,
+            for (vector, sum) in self.numerators[..vectors].iter_mut().enumerate() {
+                let input = l.floats(|lane| {
+                    let (state, slot) = Y::locate(vector, lane);
+                    inputs[state].get(slot).map_or(0.0, |&x| x.into())
+                });
+                *sum = l.mul_add(input, self.denominator, *sum);
+            }
+        )
+    }
+
+    /// Each state as reduced numerators, with their denominator in the spare slot.
+    #[inline(never)]
+    pub fn fractions<Y: Layout<L>>(&self, l: L) -> [[i32; SLOTS]; MAX_STATES] {
+        vectorized!(l, {
+            let mut states = [[0; SLOTS]; MAX_STATES];
+            for (vector, &sum) in self.numerators[..Y::VECTORS].iter().enumerate() {
+                let reduced = reduce(l, sum);
+                for lane in 0..L::COUNT {
+                    let (state, slot) = Y::locate(vector, lane);
+                    states[state][slot] = to_integer(l.float(&reduced, lane));
+                }
+            }
+            for lane in 0..L::COUNT {
+                states[Y::locate(0, lane).0][WIDTH] = to_integer(l.float(&self.denominator, lane));
+            }
+            states
+        })
     }
 
     /// Runs a round for each list of constants. There must be at least one.

@@ -13,9 +13,9 @@
 //! The S-box maps zero to zero, but a zero factor would wipe out every other product. So a slot
 //! that is zero counts as 1 in the others' products, and its own result is set to zero.
 
-use super::layout::{Column, Layout, THIRD, Third};
-use super::reduce::multiply;
-use crate::params::Q;
+use super::layout::{Column, Layout, Third};
+use crate::kernel::reduce::multiply;
+use crate::params::{Q, THIRD};
 use crate::simd::{Lanes, settle, vectorized};
 
 /// Sets each column's product, and replaces each slot by the product of its two neighbours, or by

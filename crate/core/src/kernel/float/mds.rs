@@ -1,14 +1,15 @@
 //! The MDS layer in floating point: `y[i] = Σ x[j] / (i + j + 1)`.
 //!
-//! Read [`super::hankel`] first. It derives the three steps here, which are to evaluate the input
+//! Read [`crate::kernel::hankel`] first. It derives the three steps here, which are to evaluate the input
 //! at five points, multiply at each point, and combine the products. Nothing is reduced on the way:
 //! inputs are at most [`REDUCED`], and [`SUM_BOUND`] bounds every sum.
 
-use super::hankel::{AT_INFINITY, AT_MINUS_ONE, AT_ONE, AT_TWO, AT_ZERO, POINTS};
-use super::layout::{Column, Layout, THIRD, Third};
+use super::layout::{Column, Layout, Third};
 pub use super::mds_table::SUM_BOUND;
 use super::mds_table::{FOUR_SLOTS, Leaf, ONE_SLOT, PAIRS, Six, TWO_SLOTS, pair};
-use super::reduce::{REDUCED, debug_assert_bound};
+use crate::kernel::hankel::{AT_INFINITY, AT_MINUS_ONE, AT_ONE, AT_TWO, AT_ZERO, POINTS};
+use crate::kernel::reduce::{REDUCED, debug_assert_bound};
+use crate::params::THIRD;
 use crate::simd::{JIT, Lanes, in_memory, settle, vectorized};
 
 type Three<L> = [<L as Lanes>::Floats; 3];
@@ -84,7 +85,7 @@ impl<L: Lanes> Points<L> {
     /// With a state in each lane, an input is 12 vectors. Karatsuba's halves are six of them each.
     #[inline(always)]
     fn multiply_by_halves(&mut self, l: L) {
-        let table = in_memory::<L, _>(&ONE_SLOT);
+        let table = in_memory(&ONE_SLOT);
         let Self { inputs, outputs, shared, anchor } = self;
         let mut sum = shared[0];
         for p in 0..POINTS {
@@ -104,7 +105,7 @@ impl<L: Lanes> Points<L> {
     /// With one state in two lanes, an input is 6 vectors. Karatsuba's halves are the two lanes.
     #[inline(always)]
     fn multiply_by_parity(&mut self, l: L) {
-        let table = in_memory::<L, _>(&TWO_SLOTS);
+        let table = in_memory(&TWO_SLOTS);
         let Self { inputs, outputs, shared, anchor } = self;
         let mut sum = shared[0];
         for index in 0..PAIRS {
@@ -127,7 +128,7 @@ impl<L: Lanes> Points<L> {
     /// of the output needs every lane of the input, so the input passes by in four arrangements.
     #[inline(always)]
     fn multiply_by_exchanges(&mut self, l: L) {
-        let table = in_memory::<L, _>(&FOUR_SLOTS);
+        let table = in_memory(&FOUR_SLOTS);
         for p in 0..POINTS {
             let [a, b, c, ..] = self.inputs[p];
             let mut y = three(l, &table[p][0], [a, b, c], None);

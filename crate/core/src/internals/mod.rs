@@ -1,29 +1,31 @@
 //! Each building block on a chosen back end, for this repository's tests and benchmarks.
 //!
 //! Vectors are interleaved: coefficient `n` of polynomial `i` is at `4n + i`. Functions that take
-//! `batch` run one state across the lanes, or `lanes(backend)` states side by side; they take one
-//! input for each state, and return one output for each.
+//! `count` run that many states side by side, in the layout that the scheme would use. They take
+//! one input for each state, and return one output for each.
+
+pub mod integer;
 
 use crate::backend::{Backend, dispatch};
-use crate::hash::{self, CTilde};
-use crate::kernel::layout::{Batch, Layout, SLOTS, Single};
+use crate::hash;
+use crate::kernel::float::layout::{Batch, Layout, Single};
+use crate::kernel::float::{invert, mds};
 use crate::kernel::sparse::SparsePolynomial;
-use crate::kernel::{invert, mds, ntt, reduce};
-use crate::params::{C_TILDE_LEN, MU_LEN, N, WIDTH};
+use crate::kernel::{ntt, reduce};
+use crate::params::{C_TILDE_LEN, MU_LEN, N, SLOTS, WIDTH};
 use crate::poly::form::{Canonical, Form, Unreduced};
 use crate::poly::{self, Matrix};
-use crate::poseidon::Sponge;
+use crate::poseidon::{self, Sponge};
 use crate::simd::{Lanes, vectorized};
 use crate::xof::Streams;
 use crate::{Error, Mu, Signature, SigningKey, ball, rounding, sample, scheme};
 
 pub use crate::encode::{FIELD, MASK, Packing, SMALL, bytes_to_field};
-pub use crate::kernel::mds::SUM_BOUND;
+pub use crate::kernel::float::mds::SUM_BOUND;
 pub use crate::kernel::reduce::{REDUCED, REDUCIBLE};
-pub use crate::poseidon::{State, constants::ROUND_CONSTANTS};
+pub use crate::poseidon::{MAX_STATES, State, constants::ROUND_CONSTANTS};
 pub use crate::rounding::decompose;
 pub use crate::sample::turns;
-pub use crate::simd::MAX_LANES;
 
 /// Four polynomials, in whichever form a function names.
 pub type Vector = ntt::Interleaved<i32>;
@@ -33,19 +35,30 @@ fn in_form<F: Form>(v: &Vector) -> poly::Vector<F> {
 }
 
 /// One item for each lane. Those past the number of states are ignored.
-pub type PerLane<T> = [T; MAX_LANES];
+pub type PerLane<T> = [T; MAX_STATES];
 
-/// Calls a function that is generic over lanes and layout.
-macro_rules! in_layout {
-    ($backend:expr, $batch:expr, $function:ident($($argument:expr),*)) => {
-        dispatch!($backend, l => if $batch {
-            $function::<_, Batch>(l, $($argument),*)
-        } else {
-            $function::<_, Single>(l, $($argument),*)
-        })
-    };
+/// Every back end that can run here, and the vector one again on its other kernel.
+pub fn backends() -> impl Iterator<Item = Backend> {
+    let other = |pinned: &Backend| pinned.is_integer() != Backend::best().is_integer();
+    Backend::available().chain(Backend::with_each_kernel().into_iter().flatten().filter(other))
 }
 
+/// The back end's name, with that of its kernel if it is the integer one.
+pub fn label(backend: Backend) -> &'static str {
+    match (backend.name(), backend.is_integer()) {
+        ("avx2", true) => "avx2-integer",
+        ("neon", true) => "neon-integer",
+        ("simd128", true) => "simd128-integer",
+        (name, _) => name,
+    }
+}
+
+/// The most states that run side by side.
+pub fn most_states(backend: Backend) -> usize {
+    dispatch!(backend, l => poseidon::most_states(l))
+}
+
+/// How many `f64` or Keccak lanes a vector has.
 pub fn lanes(backend: Backend) -> usize {
     backend.lanes()
 }
@@ -91,8 +104,12 @@ pub fn reduce_integers(backend: Backend, v: &Vector) -> Vector {
     *dispatch!(backend, l => in_form::<Unreduced>(v).reduce(l))
 }
 
-/// The unreduced product of the 36 × 36 matrix with reduced slots.
-pub fn mds(backend: Backend, batch: bool, inputs: &PerLane<[f64; SLOTS]>) -> PerLane<[f64; SLOTS]> {
+/// The floating-point kernel's unreduced product of the 36 × 36 matrix with reduced slots.
+pub fn mds(
+    backend: Backend,
+    count: usize,
+    inputs: &PerLane<[f64; SLOTS]>,
+) -> PerLane<[f64; SLOTS]> {
     fn run<L: Lanes, Y: Layout<L>>(l: L, inputs: &PerLane<[f64; SLOTS]>) -> PerLane<[f64; SLOTS]> {
         let (mut slots, mut outputs) = ([l.splat(0.0); SLOTS], *inputs);
         for vector in 0..Y::VECTORS {
@@ -117,73 +134,62 @@ pub fn mds(backend: Backend, batch: bool, inputs: &PerLane<[f64; SLOTS]>) -> Per
         }
         outputs
     }
-    in_layout!(backend, batch, run(inputs))
+    dispatch!(backend, l => if count == 1 { run::<_, Single>(l, inputs) } else { run::<_, Batch>(l, inputs) })
+}
+
+/// Sponges in the given states.
+fn sponge<L: Lanes>(l: L, count: usize, states: &PerLane<State>) -> Sponge<L> {
+    let mut sponge = Sponge::new(l, count);
+    sponge.add(states.each_ref().map(|state| &state[..]));
+    sponge
 }
 
 /// The states after the rounds in `range`.
 pub fn rounds(
     backend: Backend,
-    batch: bool,
+    count: usize,
     states: &PerLane<State>,
     range: core::ops::Range<usize>,
 ) -> PerLane<State> {
-    fn run<L: Lanes, Y: Layout<L>>(
-        l: L,
-        states: &PerLane<State>,
-        range: core::ops::Range<usize>,
-    ) -> PerLane<State> {
-        let mut sponge = Sponge::<L, Y>::new(l);
-        sponge.add(states.each_ref().map(|state| &state[..]));
-        sponge.rounds(&ROUND_CONSTANTS[range]);
+    dispatch!(backend, l => {
+        let mut sponge = sponge(l, count, states);
+        sponge.rounds(range);
         sponge.read(WIDTH)
-    }
-    in_layout!(backend, batch, run(states, range))
+    })
 }
 
 pub fn absorb(
     backend: Backend,
-    batch: bool,
+    count: usize,
     states: &PerLane<State>,
     inputs: PerLane<&[i32]>,
 ) -> PerLane<State> {
-    fn run<L: Lanes, Y: Layout<L>>(
-        l: L,
-        states: &PerLane<State>,
-        inputs: PerLane<&[i32]>,
-    ) -> PerLane<State> {
-        let mut sponge = Sponge::<L, Y>::new(l);
-        sponge.add(states.each_ref().map(|state| &state[..]));
+    dispatch!(backend, l => {
+        let mut sponge = sponge(l, count, states);
         sponge.absorb(inputs);
         sponge.read(WIDTH)
-    }
-    in_layout!(backend, batch, run(states, inputs))
+    })
 }
 
 pub fn challenge(
     backend: Backend,
-    batch: bool,
+    count: usize,
     mus: &PerLane<[i32; MU_LEN]>,
     w1: &PerLane<Vector>,
 ) -> PerLane<[i32; C_TILDE_LEN]> {
-    fn run<L: Lanes, Y: Layout<L>>(
-        l: L,
-        mus: &PerLane<[i32; MU_LEN]>,
-        w1: &PerLane<Vector>,
-    ) -> PerLane<CTilde> {
-        let mut sponge = Sponge::<L, Y>::new(l);
+    dispatch!(backend, l => {
+        let mut sponge = Sponge::new(l, count);
         sponge.absorb(mus.each_ref().map(|mu| &mu[..]));
         hash::challenge(&mut sponge, w1.each_ref().map(in_form).each_ref())
-    }
-    in_layout!(backend, batch, run(mus, w1))
+    })
 }
 
 pub fn sample_in_ball(
     backend: Backend,
-    batch: bool,
+    count: usize,
     c_tildes: &PerLane<[i32; C_TILDE_LEN]>,
 ) -> PerLane<Option<[i8; N]>> {
-    use ball::sample_in_ball;
-    in_layout!(backend, batch, sample_in_ball(c_tildes))
+    dispatch!(backend, l => ball::sample_in_ball(l, count, c_tildes))
 }
 
 /// [`zk::poseidon`](crate::zk::poseidon), which itself takes no back end.
@@ -267,4 +273,19 @@ pub fn sign_from(
     let (verifying, kappas) = (key.verifying_key(), kappa..=*scheme::sign::KAPPAS.end());
     let parts = (&verifying.public, &key.secret);
     dispatch!(verifying.backend, l => scheme::sign::sign(l, parts, mu, rho_prime, kappas))
+}
+
+/// Signs one μ with each of several ρ', side by side, from a given κ.
+pub fn sign_batch_from(
+    key: &SigningKey,
+    mu: &Mu,
+    rho_primes: &[[u8; 64]],
+    kappa: u16,
+    signatures: &mut [Signature],
+) -> Result<(), Error> {
+    let (verifying, kappas) = (key.verifying_key(), kappa..=*scheme::sign::KAPPAS.end());
+    let (parts, count) = ((&verifying.public, &key.secret), rho_primes.len());
+    let input = |i: usize| (*mu, rho_primes[i]);
+    let mut output = |i: usize, signature: &Signature| signatures[i].clone_from(signature);
+    dispatch!(verifying.backend, l => scheme::sign_batch::sign_batch(l, parts, count, &input, &mut output, kappas))
 }

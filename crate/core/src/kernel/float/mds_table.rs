@@ -1,12 +1,14 @@
 //! The split matrix as [`super::mds`] reads it, and the proof that its sums are exact.
 //!
 //! There is one table for each number of slots that a state has in a vector. All are computed at
-//! compile time, from the splits that [`super::hankel`] derives.
+//! compile time, from the splits that [`crate::kernel::hankel`] derives.
 
-use super::hankel::{Hankel, Karatsuba, POINTS, TOOM, karatsuba, karatsuba_by_parity};
-use super::layout::{SLOTS, THIRD};
-use super::reduce::REDUCED;
 use crate::field::const_for;
+use crate::kernel::hankel::{
+    Hankel, Karatsuba, POINTS, TOOM, WEIGHTS, karatsuba, karatsuba_by_parity,
+};
+use crate::kernel::reduce::REDUCED;
+use crate::params::{SLOTS, THIRD};
 use crate::simd::MAX_LANES;
 
 /// A 3 × 3 matrix for each lane: five anti-diagonals, each ready to load as one vector.
@@ -125,8 +127,6 @@ const fn row_weight(h: &Hankel, size: usize, span: usize, row: usize) -> i64 {
 pub const SUM_BOUND: i64 = {
     // Evaluating at `p` multiplies the bound on an input by 1 + |p| + p².
     const GROWTH: [i64; POINTS] = [1, 3, 3, 7, 1];
-    // Third `i` of the output takes the product at `p` times pⁱ.
-    const WEIGHTS: [[i64; POINTS]; 3] = [[1, 1, 1, 1, 0], [0, 1, 1, 2, 0], [0, 1, 1, 4, 1]];
     assert!(3 * THIRD == SLOTS);
     let mut largest = 0;
     const_for!(log_span in 0, 3, {

@@ -10,18 +10,11 @@
 //! The MDS layer cuts that list into *thirds*. A *column* is one vector from each third, all at
 //! the same place in their third.
 
-use crate::params::WIDTH;
+use crate::params::{SLOTS, THIRD};
 use crate::simd::Lanes;
-
-/// A state's 35 elements and one spare slot, which holds their denominator. That also makes a size
-/// that splits well: 36 = 2·2·3·3.
-pub const SLOTS: usize = WIDTH + 1;
 
 /// Room for the vectors of any layout. A layout uses the first [`Layout::VECTORS`].
 pub type Slots<L> = [<L as Lanes>::Floats; SLOTS];
-
-/// Slots in a third of a state.
-pub const THIRD: usize = 12;
 
 /// Room for a third of the vectors. A layout uses the first [`Layout::COLUMNS`].
 pub type Third<L> = [<L as Lanes>::Floats; THIRD];
@@ -33,8 +26,6 @@ pub type Column<L> = [<L as Lanes>::Floats; 3];
 pub trait Layout<L: Lanes> {
     /// Consecutive slots of one state in each vector.
     const SPAN: usize;
-    /// States held at once.
-    const STATES: usize;
     /// Vectors in use.
     const VECTORS: usize = SLOTS >> Self::SPAN.ilog2();
     /// Vectors in a third.
@@ -61,10 +52,8 @@ pub struct Batch;
 
 impl<L: Lanes> Layout<L> for Single {
     const SPAN: usize = L::COUNT;
-    const STATES: usize = 1;
 }
 
 impl<L: Lanes> Layout<L> for Batch {
     const SPAN: usize = 1;
-    const STATES: usize = L::COUNT;
 }
