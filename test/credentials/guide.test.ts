@@ -1,6 +1,6 @@
-/** Runs the examples of the guide. Those for a page run in a browser: see `test/matrix`. */
+/** Runs the examples of the guide and the README. Those for a page run in `test/matrix`. */
 
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import * as credentials from 'zkdilithium/credentials';
 import * as worker from 'zkdilithium/credentials/worker';
 import { examplesOf, pageOf } from '../privacy-pass/examples.js';
@@ -17,4 +17,14 @@ test.each(['present.mjs', 'limit.mjs', 'renew.mjs'])('%s', (name) => check(name)
 test('every export is in the reference', () => {
   const [, reference] = pageOf('credentials.md').split('## Reference');
   for (const name of Object.keys({ ...credentials, ...worker })) expect(reference).toContain(name);
+});
+
+describe('the README', async () => {
+  const readme = await examplesOf('../README.md');
+
+  test('every example is run below', () => {
+    expect(readme.names).toBe('sign.mjs credential.mjs');
+  });
+
+  test.each(['sign.mjs', 'credential.mjs'])('%s', (name) => readme.check(name));
 });
