@@ -1,5 +1,6 @@
 /**
- * The inputs for a proof of possession of a signature. The package makes no proof itself.
+ * Poseidon, commitments and witnesses, for a prover of your own. The package's proof is in
+ * `zkdilithium/credentials`.
  * @packageDocumentation
  */
 
