@@ -95,6 +95,17 @@ describe('with a keyPrefix', () => {
   });
 });
 
+describe.each(NAMES)('%s, for a user who may only SET, as version 0.1.0 needed', (name) => {
+  test.each(['', 'app:'])('refuses a spent token with the keyPrefix %j', async (keyPrefix) => {
+    await admin.acl('SETUSER', 'setter', 'on', '>password', '~*', '+set', '+info', '+@connection');
+    const client = await prefixed(name, { username: 'setter', password: 'password', keyPrefix });
+    await spendAsReleased(admin);
+    expect(await spend(client)).toBe(false);
+    await admin.flushall();
+    expect([await spend(client), await spend(client)]).toEqual([true, false]);
+  });
+});
+
 /** A relay to our Redis, which can lose one reply, and can be down. */
 async function startRelay() {
   const sockets = new Set();

@@ -55,6 +55,13 @@ function sendersOf(client: RedisClient): { bare: Send; prefixed?: Send } {
   );
 }
 
+function ifForbidden<T>(value: T): (error: unknown) => T {
+  return (error) => {
+    if (String((error as Error | undefined)?.message).startsWith('NOPERM')) return value;
+    throw error;
+  };
+}
+
 /**
  * Whether this call is the one that wrote `key`. A client sends a command again if its reply is
  * lost, and then finds its own record, so each call writes a random mark by which it knows that.
@@ -62,16 +69,13 @@ function sendersOf(client: RedisClient): { bare: Send; prefixed?: Send } {
 async function claim(send: Send, key: string, ttl: number): Promise<boolean> {
   const mark = toBase64url(randomBytes(18));
   const reply = await send('SET', key, mark, 'NX', 'PX', String(ttl));
+  // A user who may only SET cannot read the mark, so takes every record for another's.
+  const readMark = (): Promise<unknown> =>
+    Promise.resolve(send('GET', key)).catch(ifForbidden(null));
   // A client can be set to give its replies as buffers.
-  if (reply === null) return String(await send('GET', key)) === mark;
+  if (reply === null) return String(await readMark()) === mark;
   if (String(reply) === 'OK') return true;
   throw new Error(`Redis answered SET with ${describe(reply)}, which is neither OK nor null`);
-}
-
-/** A user whom Redis confines to its `keyPrefix` has all of its records there. */
-function unlessForbidden(error: unknown): true {
-  if (String((error as Error | undefined)?.message).startsWith('NOPERM')) return true;
-  throw error;
 }
 
 /**
@@ -90,8 +94,9 @@ export function redisStore(
       const first = claim(bare, start + id, ttl);
       if (!prefixed) return first;
       // Version 0.1.0 of this package keeps its records behind the `keyPrefix` under ioredis 6. Taking
-      // that key too makes its records count here, and ours count there.
-      return (await first.catch(unlessForbidden)) && claim(prefixed, start + id, ttl);
+      // that key too makes its records count here, and ours count there. A user whom Redis confines to
+      // the `keyPrefix` has all of its records behind it.
+      return (await first.catch(ifForbidden(true))) && claim(prefixed, start + id, ttl);
     },
   };
 }
