@@ -137,6 +137,21 @@ describe('the Node adapters', () => {
     expect(next).not.toHaveBeenCalled();
   });
 
+  test.each([
+    ['the handler', () => nodeHandler(issuer.fetch)],
+    ['the guard', () => nodeGuard(newOrigin())],
+  ])('do not reject if a timeout has answered before %s', async (_, adapterOf) => {
+    const [log, adapter, next, calls] = [silenceErrors(), adapterOf(), vi.fn(), []];
+    const { url } = await listenNode(() => (request, response) => {
+      calls.push(adapter(request, response, next));
+      response.writeHead(503).end('timed out');
+    });
+    expect(await (await fetch(url)).text()).toBe('timed out');
+    // Under `node:http` and Express 4, a rejection ends the process.
+    await Promise.all(calls);
+    expect([log.mock.calls, next.mock.calls]).toEqual([[], []]);
+  });
+
   test('stream an answer, and keep its cookies apart', async () => {
     const headers = ['a=1', 'b=2'].map((cookie) => ['set-cookie', cookie]);
     const endless = new ReadableStream({ start: (stream) => stream.enqueue(Uint8Array.of(7)) });

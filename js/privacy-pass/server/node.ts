@@ -6,6 +6,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { finished } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { checkFunction, parseUrl } from '../options.js';
+import { discardBody } from '../wire/body.js';
 import type { ProtectedHandler } from './guard.js';
 import { refusal } from './http.js';
 
@@ -77,6 +78,8 @@ function copyHeaders({ headers }: Response, outgoing: ServerResponse): void {
 }
 
 async function send(response: Response, outgoing: ServerResponse): Promise<void> {
+  // Other middleware, such as a timeout, may have answered in the meantime.
+  if (outgoing.headersSent) return discardBody(response);
   outgoing.statusCode = response.status;
   copyHeaders(response, outgoing);
   // Nobody waits for the rest of a body that was too slow.
