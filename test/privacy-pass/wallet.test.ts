@@ -105,6 +105,14 @@ describe('a file', () => {
     expect([readFileSync(file, 'utf8'), lstatSync(link).isSymbolicLink()]).toEqual(['ab', true]);
   });
 
+  test('is made where a link points, if nothing is there yet', async () => {
+    const { folder, file } = newFile();
+    const link = join(folder, 'link');
+    symlinkSync('wallet.json', link);
+    await fileWallet(link).update(() => 'a');
+    expect([lstatSync(link).isSymbolicLink(), readFileSync(file, 'utf8')]).toEqual([true, 'a']);
+  });
+
   test('that is a folder is an error that says so', async () => {
     await expect(world().visit({ wallet: fileWallet(newFile().folder) })).rejects.toMatchObject({
       code: 'WALLET_FAILED',

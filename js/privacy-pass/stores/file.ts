@@ -10,7 +10,7 @@
  */
 
 import { randomUUID } from 'node:crypto';
-import { mkdir, open, readdir, readFile, realpath, rename, rm } from 'node:fs/promises';
+import { mkdir, open, readdir, readFile, readlink, realpath, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
@@ -70,9 +70,18 @@ async function replace(file: string, before: string, after: string): Promise<boo
   }
 }
 
+/** Where `path` leads, even through a link to a file that is yet to be made. */
+async function targetOf(path: string): Promise<string> {
+  const real = await realpath(path).catch(ifMissing(undefined));
+  if (real) return real;
+  // This fails for what is missing, and for a file that another writer has just made.
+  const link = await readlink(path).catch(() => undefined);
+  return link ? resolve(await realpath(dirname(path)), link) : path;
+}
+
 async function update(path: string, change: (text: string) => string): Promise<void> {
   // A rename over a link would leave its target behind, as a second wallet.
-  const file = await realpath(path).catch(ifMissing(path));
+  const file = await targetOf(path);
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
     const before = await read(file);
     const after = change(before);
