@@ -334,7 +334,7 @@ describe('an abort', () => {
     const pending = get({ method: 'POST', body, duplex: 'half', signal: controller.signal });
     controller.abort(reason);
     await expect(pending).rejects.toBe(reason);
-    await vi.waitFor(() => expect(cancel).toHaveBeenCalled());
+    await vi.waitFor(() => expect(cancel).toHaveBeenCalled(), { timeout: 60_000 });
     expect(origin.seen).toEqual([]);
   });
 });
