@@ -8,8 +8,8 @@ const EXPECTED = 0xe0c841f2;
 
 /**
  * Whether the engine makes a known key and signature, accepts that signature, and rejects it for
- * another message. That takes Poseidon in both layouts, the transforms and Keccak.
- * Engines have miscompiled SIMD before: iOS 16.4 did.
+ * another message. That takes the transforms, Keccak, and Poseidon in each layout: on one, two and
+ * three states. Engines have miscompiled SIMD before: iOS 16.4 did.
  */
 export function passesSelfTest(engine: Engine): boolean {
   const key = expandSecret(seededKey(engine, new Uint8Array(32).fill(SEED_BYTE)));
@@ -20,7 +20,6 @@ export function passesSelfTest(engine: Engine): boolean {
     hash = Math.imul(hash ^ words.getInt32(at, true), 0x01000193);
   }
   if (hash >>> 0 !== EXPECTED) return false;
-  const items = [NONE, Uint8Array.of(1)].map((message) => ({ signature, message }));
-  const [accepted, forged] = verifyAll(key.publicKey, items, NONE);
-  return accepted === true && forged === false;
+  const items = [NONE, Uint8Array.of(1), NONE].map((message) => ({ signature, message }));
+  return verifyAll(key.publicKey, items, NONE).join() === 'true,false,true';
 }

@@ -5,7 +5,7 @@
 
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { commit, witness } from 'zkdilithium/zk';
-import { WASM_BACKENDS } from '../support/backends.js';
+import { WASM_KERNELS } from '../support/backends.js';
 import { thrownBy } from '../support/errors.js';
 import { changeModules, freshCopy, TARGETS, watched } from '../support/fresh.js';
 import { betweenOperations, countPoints, overflowing, terminateAt } from '../support/interrupt.js';
@@ -31,6 +31,8 @@ function callsOf(api) {
     'VerifyingKey.fromBytes': () => api.VerifyingKey.fromBytes(publicKey).toBytes(),
     'key.sign': () => key.sign(message, IN_CONTEXT),
     'key.signMu': () => key.signMu(mu),
+    'key.signBatch': () => key.signBatch([message, message, message]),
+    'key.signMuBatch': () => key.signMuBatch([mu]),
     'key.verifyMu of a forgery': () => verifier.verifyMu(FORGED.signature, mu),
     'key.verifyBatch': () => verifier.verifyBatch([FORGED, gold, gold, gold, gold, FORGED]),
     'key.mu': () => verifier.mu(message),
@@ -124,7 +126,7 @@ describe.each(TARGETS)('%s %s', (entry, name) => {
   });
 });
 
-test.each(WASM_BACKENDS)('%s: calls terminated inside the core do not use up its stack', (name) => {
+test.each(WASM_KERNELS)('%s: calls terminated inside the core do not use up its stack', (name) => {
   changeModules(withProbes);
   const { cores, calls, checkNext } = setUp('zkdilithium', name);
   for (const [index, [kind, call]] of calls.entries()) {

@@ -56,6 +56,8 @@ describe.each(ENTRIES)('%s', (_, api) => {
     ['hedged key.sign', long, (message) => key.sign(message, { extraEntropy: gold.seed })],
     ['key.sign in a context', long, (message) => key.sign(message, { context: gold.seed })],
     ['key.signMu', gold.mu, (mu) => key.signMu(mu)],
+    ['key.signBatch', long, (message) => key.signBatch([message])[0]],
+    ['key.signMuBatch', gold.mu, (mu) => key.signMuBatch([mu])[0]],
   ])('%s gives the signature of one of the contents', async (_, bytes, sign) => {
     expect(await strays(bytes, sign)).toEqual([]);
   });
