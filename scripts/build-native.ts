@@ -31,8 +31,9 @@ const addon = installAddon(variant);
 
 if (hardened) {
   const handovers = countHandovers(readFileSync(addon));
+  // `npm pack` would ship an addon that stayed.
+  process.on('exit', (status) => status === 0 || rmSync(addon));
   if (handovers < FEWEST_HANDOVERS) {
-    rmSync(addon);
     fail(`The compiler ignored the hardening flag: the addon has ${handovers} hardened calls.`);
   }
   run(process.execPath, ['test/support/addon-vectors.mjs', process.arch]);

@@ -12,8 +12,8 @@ import { commit, witness } from 'zkdilithium/zk';
 
 globalThis.crypto ??= webcrypto;
 
-/** That file does not count its own cases. */
-const CREDENTIAL_CASES = 11;
+/** These files do not count their own cases. */
+const CASES = { context: 4, credentials: 11 };
 
 const bytes = (text) => Buffer.from(text, 'hex');
 const hex = (array) => Buffer.from(array).toString('hex');
@@ -37,6 +37,15 @@ const CHECKS = {
           : key.signBatch([bytes(message)], options);
       equal(hex(batched), signature, id);
       ok(key.verifyingKey.verifyMu(made, bytes(mu)), id);
+    }
+    return tests.length;
+  },
+
+  context({ tests }) {
+    for (const { id, seed, message, signature, ...vector } of tests) {
+      const [key, context] = [SigningKey.fromSeed(bytes(seed)), bytes(vector.context)];
+      equal(hex(key.sign(bytes(message), { context })), signature, id);
+      ok(key.verifyingKey.verify(bytes(signature), bytes(message), { context }), id);
     }
     return tests.length;
   },
@@ -93,7 +102,7 @@ const CHECKS = {
 
   async credentials({ tests }) {
     const { CredentialIssuer, loadProver, requestCredential } = nativeCredentials;
-    equal(await loadProver(), 'neon');
+    equal(await loadProver(), backend());
     for (const [index, vector] of tests.entries()) {
       const { id, audience, limit } = vector;
       const { info } = CredentialIssuer.fromSeed(bytes(vector.seed), vector.schema);
@@ -121,6 +130,6 @@ if (process.arch === 'arm64') equal(backend(), 'neon');
 for (const [name, check] of Object.entries(CHECKS)) {
   const file = JSON.parse(readFileSync(new URL(`../../vectors/${name}.json`, import.meta.url)));
   const count = await check(file);
-  equal(count, file.numberOfTests ?? CREDENTIAL_CASES, `${name}.json has cases that did not run`);
+  equal(count, file.numberOfTests ?? CASES[name], `${name}.json has cases that did not run`);
   console.log(`Node ${process.version}, ${backend()}: ${count} cases of ${name}.json pass`);
 }
