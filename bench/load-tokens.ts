@@ -8,6 +8,7 @@ import {
   UnlinkableOrigin,
 } from 'zkdilithium/privacy-pass/unlinkable';
 import { liveBytes, MIB } from '../test/support/memory.js';
+import { lastingWindow } from '../test/support/window.js';
 
 const URL = 'https://origin.example/';
 const POLICY = { show: ['country'], bounds: { born: { max: 'today-18y' } } };
@@ -84,7 +85,7 @@ export async function loadTokens(
     issuerName: issuer.name,
     keys: [key.info],
     limit: TOKENS,
-    window: 86_400,
+    window: lastingWindow(),
     verify: api.verifyPresentation,
     bodyTimeout: 1000,
     store: { spend: (id) => !spent.has(id) && Boolean(spent.add(id)) },

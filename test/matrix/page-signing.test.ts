@@ -232,6 +232,11 @@ describe('a field', () => {
     expect(await textOf('#secretKey-note')).not.toContain('damaged');
     expect(await textOf('#sign-status')).toMatch(/^Signed in/);
 
+    // The notice must go because of what is done here, and not because its time is up.
+    await page.evaluate(() => {
+      const { setTimeout: wait } = globalThis;
+      globalThis.setTimeout = (then, ms) => (ms >= 1000 ? 0 : wait(then, ms));
+    });
     await button('Copy public key').click();
     await shows('#publicKey-note', 'Copied');
     await button('Copy signature').click();

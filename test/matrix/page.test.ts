@@ -153,6 +153,7 @@ test('the benchmark shows, warns, exports, and labels its results after a cancel
 
   const label = await textOf('#results-label');
   const [, ended] = /ended at (.*?): /.exec(label);
+  await page.getByLabel('Duration').selectOption('60');
   const started = page.waitForEvent('worker');
   await button('Run benchmark').click();
   const closed = (await started).waitForEvent('close');

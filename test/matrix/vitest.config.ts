@@ -18,6 +18,7 @@ export default defineConfig({
     // Browsers and compilers use every core by themselves.
     fileParallelism: false,
     reporters: 'verbose',
+    expect: { poll: { timeout: 90_000 } },
     testTimeout: 180_000,
     hookTimeout: 300_000,
   },

@@ -48,7 +48,7 @@ const spend = (client) => redisStore(client).spend('id', 60_000);
 const originOn = (client, storeTimeout = 60_000) =>
   newOrigin({ store: redisStore(client), secret: seedOf(9), storeTimeout });
 
-/** The command of version 0.1.0. */
+/** The command of the first release. */
 async function spendAsReleased(client) {
   const command = ['SET', KEY, '1', 'NX', 'PX', '60000'];
   return (await (client.call ? client.call(...command) : client.sendCommand(command))) === 'OK';
@@ -95,7 +95,7 @@ describe('with a keyPrefix', () => {
   });
 });
 
-describe.each(NAMES)('%s, for a user who may only SET, as version 0.1.0 needed', (name) => {
+describe.each(NAMES)('%s, for a user who may only SET, as the first release needed', (name) => {
   test.each(['', 'app:'])('refuses a spent token with the keyPrefix %j', async (keyPrefix) => {
     await admin.acl('SETUSER', 'setter', 'on', '>password', '~*', '+set', '+info', '+@connection');
     const client = await prefixed(name, { username: 'setter', password: 'password', keyPrefix });

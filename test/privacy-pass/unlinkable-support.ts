@@ -30,12 +30,7 @@ export function freezeClocks(now = Date.UTC(2030, 0, 1)) {
   onTestFinished(() => void vi.useRealTimers());
 }
 
-/** A length of window in which the next ten minutes lie, for a test that runs on the real clock. */
-export function lastingWindow() {
-  let window = 86_400;
-  while ((Date.now() / 1000) % window > window - 600) window--;
-  return window;
-}
+export { lastingWindow } from '../support/window.js';
 
 const digest = (...parts) => createHash('sha512').update(JSON.stringify(parts)).digest('hex');
 

@@ -93,7 +93,7 @@ export function redisStore(
     async spend(id, ttl) {
       const first = claim(bare, start + id, ttl);
       if (!prefixed) return first;
-      // Version 0.1.0 of this package keeps its records behind the `keyPrefix` under ioredis 6. Taking
+      // The first release of this package keeps its records behind the `keyPrefix` under ioredis 6. Taking
       // that key too makes its records count here, and ours count there. A user whom Redis confines to
       // the `keyPrefix` has all of its records behind it.
       return (await first.catch(ifForbidden(true))) && claim(prefixed, start + id, ttl);
