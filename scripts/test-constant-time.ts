@@ -31,16 +31,15 @@ function check(name: string, program: string, ...programArgs: string[]): void {
 needRust();
 needPrograms({ valgrind: 'valgrind' });
 // The addon's profile and flags, so that this checks the code that is shipped.
-run(
-  'cargo',
-  ['build', '--release', '--locked', '-p', 'zkdilithium-constant-time'],
-  withEnv(nativeEnv()),
-);
-const vector = process.arch === 'arm64' ? 'neon' : 'avx2';
-// The integer kernel ships only in wasm, which valgrind cannot run. This is the same source.
-for (const backend of ['scalar', vector, `${vector}-integer`]) {
+const build = ['build', '--release', '--locked', '--package=zkdilithium-constant-time'];
+run('cargo', build, withEnv(nativeEnv()));
+for (const backend of ['scalar', process.arch === 'arm64' ? 'neon' : 'avx2']) {
   check(backend, 'constant-time', backend);
 }
+
+// The integer kernel ships only in wasm, which valgrind cannot run. This is the same source.
+run('cargo', [...build, '--features=integer-kernel'], withEnv(nativeEnv()));
+check('the integer kernel', 'constant-time', 'integer');
 
 runInView(optimised('build', ['--example=constant-time-fill']));
 check("the proof's table", 'examples/constant-time-fill');

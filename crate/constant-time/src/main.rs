@@ -1,4 +1,4 @@
-//! `constant-time BACKEND [branch|index]`, under valgrind. See `docs/security.md`.
+//! `constant-time BACKEND|integer [branch|index]`, under valgrind. See `docs/security.md`.
 //!
 //! The second argument adds a deliberate leak of a value that keygen derived from the seed. It
 //! shows both that valgrind notices leaks, and that the marks survive the trip through the core.
@@ -8,7 +8,7 @@ mod valgrind;
 use std::hint::black_box;
 
 use valgrind::{mark_public, mark_secret};
-use zkdilithium::{Backend, DECLASSIFY_HOOK, Error, Signature, SigningKey, internals};
+use zkdilithium::{Backend, DECLASSIFY_HOOK, Error, Signature, SigningKey};
 
 /// Where `K`, and `s1` with `s2`, lie in a secret key. The rest is its public key and that key's hash.
 const SECRET_PARTS: [std::ops::Range<usize>; 2] = [32..64, 96..864];
@@ -59,9 +59,10 @@ fn exercise(backend: Backend, byte: u8) {
 
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let backend = arguments
-        .first()
-        .and_then(|name| internals::backends().find(|&each| internals::label(each) == name));
+    let backend = match arguments.first().map(String::as_str) {
+        Some("integer") => Backend::with_each_kernel().map(|[_, integer]| integer),
+        name => name.and_then(Backend::from_name),
+    };
     let backend = backend.expect("the first argument must be a back end that runs here");
     assert!(valgrind::is_watching(), "this checks nothing unless valgrind runs it");
     DECLASSIFY_HOOK.set(mark_public).unwrap();

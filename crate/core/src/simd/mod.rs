@@ -47,7 +47,11 @@ use fearless_simd::Sse2 as Token;
 /// It pays only against multiplying and adding floats in two steps, which is to say in plain
 /// SIMD128. Native test builds hold it as well, because valgrind and the fuzzer do not run wasm.
 pub const HAS_INTEGER_KERNEL: bool = cfg!(any(
-    all(target_arch = "wasm32", target_feature = "simd128", not(target_feature = "relaxed-simd")),
+    all(
+        feature = "integer-kernel",
+        target_feature = "simd128",
+        not(target_feature = "relaxed-simd")
+    ),
     all(feature = "internals", any(target_arch = "x86_64", target_arch = "aarch64"))
 ));
 

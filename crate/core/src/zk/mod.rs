@@ -1,4 +1,4 @@
-//! The inputs for a proof of possession of a signature. This crate makes no proof itself.
+//! The inputs for a prover of your own. `zkdilithium-proof` has a ready one, for credentials.
 //!
 //! ```
 //! use zkdilithium::{SigningKey, zk};

@@ -60,8 +60,9 @@ fn schemas() {
 
 #[test]
 fn issuing() {
+    type Named<'a> = Vec<(&'a str, Value)>;
     let (case, request) = (usual(), usual().pending.request());
-    let issue = |change: &dyn Fn(&mut Vec<(&str, Value)>)| {
+    let issue = |change: &dyn Fn(&mut Named)| {
         let mut attributes = case.named();
         change(&mut attributes);
         case.issuer.issue(&request, &attributes)
