@@ -55,7 +55,7 @@ describe.each(everyBackend(wasm, native))('%s', (label, api) => {
   const { keygen, sign, verify, getPublicKey, SigningKey, VerifyingKey } = api;
 
   test('32 zero bytes and "test" give the signature of the reference', () => {
-    expect(api.backend()).toBe(label.split(' ')[1]);
+    expect(api.backend()).toBe(label.split(' ')[1].replace(/-(float|integer)$/, ''));
     expect(sign(utf8('test'), keygen(new Uint8Array(32)).secretKey)).toEqual(gold.signature);
   });
 

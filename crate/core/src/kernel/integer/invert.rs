@@ -72,7 +72,7 @@ impl Tree {
         if SPAN == 1 {
             // With their lengths hidden, these loops stay loops, which keeps the download small.
             for &half in in_memory(&[2 * TOP, TOP]) {
-                self.ascend(f, half);
+                self.ascend(f, half.min(2 * TOP));
             }
         }
         if SPAN == 2 {
@@ -95,10 +95,12 @@ impl Tree {
     /// Sets the level of `half` columns to the products of pairs from the level below.
     #[inline(always)]
     fn ascend(&mut self, f: &Field, half: usize) {
-        let (parents, children) = self.inside[level(half)..].split_at_mut(half);
-        for ((parent, left), right) in parents.iter_mut().zip(&*children).zip(&children[half..]) {
+        let (parents, left, right) = (level(half), level(2 * half), level(2 * half) + half);
+        for i in 0..half {
             for k in 0..3 {
-                parent[k] = Bytes::of(f.multiply(left[k], &f.prepare(right[k])));
+                let sibling = f.prepare(self.inside[right + i][k]);
+                self.inside[parents + i][k] =
+                    Bytes::of(f.multiply(self.inside[left + i][k], &sibling));
             }
         }
     }
