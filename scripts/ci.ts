@@ -36,7 +36,7 @@ const STAGES: Record<string, () => unknown> = {
       [npm('test:matrix')],
       [npm('test:aarch64')],
       [npm('lint')],
-      [npm('test', 'assertions'), npm('test:constant-time')],
+      [npm('test', 'thorough'), npm('test', 'assertions'), npm('test:constant-time')],
       [npm('api-report')],
     ]),
 };

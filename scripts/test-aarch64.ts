@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { needEmulation } from './lib/arm-node.js';
 import { type Command, runJobs } from './lib/jobs.js';
 import { nativeEnv } from './lib/native.js';
+import { EXHAUSTIVE } from './lib/rust-tests.js';
 import { fail, output, run } from './lib/shell.js';
 import { ARM_TARGET, needRust } from './lib/toolchain.js';
 
@@ -15,16 +16,11 @@ const VECTORS = ['test/support/addon-vectors.mjs', 'arm64'];
 /** QEMU's processors, and whether each has the SHA3 extension. */
 const PROCESSORS = { 'cortex-a72': false, max: true };
 
-const TOO_SLOW_TO_EMULATE = [
-  'accumulated::test::to_1000',
-  'exactness::test::reduction_of_every_residue',
-  'exactness::test::inversion_of_every_element',
-  'exactness::test::s_box_of_every_element',
-  'exactness::test::decompose_of_every_element',
-  'exactness::test::every_single_bit_change_is_rejected',
-  'integer::reduction_of_sums',
-  'integer::every_value_times_the_extremes',
-];
+/** The extension changes only Keccak, so the second processor runs what depends on that. */
+const USES_KECCAK = {
+  tests: ['shake', 'expand_', 'samplers', 'key_state', 'context::', 'scheme::'],
+  vectors: ['sign', 'context', 'keys'],
+};
 
 function buildAddon(...args: string[]): void {
   run(process.execPath, ['--import=tsx', 'scripts/build-native.ts', ...args]);
@@ -34,7 +30,7 @@ function suite(cargoFlags: string[], testFlags: string[]): Command {
   const common = ['--release', '--locked', '--package=zkdilithium', '--test=suite'];
   return {
     program: 'cargo',
-    args: ['test', ...common, ...cargoFlags, '--', '--exact', ...testFlags],
+    args: ['test', ...common, ...cargoFlags, '--', ...testFlags],
   };
 }
 
@@ -47,9 +43,9 @@ function findsSha3(cargoFlags: string[]): boolean {
   return sha3 === 'true';
 }
 
-function passed(where: string, sha3: boolean): string {
-  const extension = `${sha3 ? 'with' : 'without'} the SHA3 extension`;
-  return `neon passed the Rust suite and the addon's vectors on ${where}, ${extension}.`;
+function passed(where: string, sha3: boolean, whole = true): string {
+  const what = whole ? "the Rust suite and the addon's vectors" : 'the tests that use Keccak';
+  return `neon passed ${what} on ${where}, ${sha3 ? 'with' : 'without'} the SHA3 extension.`;
 }
 
 async function directly(): Promise<string[]> {
@@ -69,27 +65,21 @@ async function emulated(): Promise<string[]> {
     `--target=${ARM_TARGET}`,
     `--config=target.${ARM_TARGET}.runner=${JSON.stringify(['qemu-aarch64', ...qemu(processor)])}`,
   ];
-  const skips = TOO_SLOW_TO_EMULATE.map((name) => `--skip=${name}`);
+  const skips = EXHAUSTIVE.map((name) => `--skip=${name}`);
   await runJobs(
-    Object.keys(PROCESSORS).map((processor) => [
-      suite(cargoFlags(processor), skips),
-      {
-        program: 'qemu-aarch64',
-        args: [...qemu(processor), join(root, 'usr/bin/node'), ...VECTORS],
-      },
-    ]),
+    Object.entries(PROCESSORS).map(([processor, sha3]) => {
+      const { tests, vectors } = sha3 ? USES_KECCAK : { tests: skips, vectors: [] };
+      const node = [...qemu(processor), join(root, 'usr/bin/node'), ...VECTORS, ...vectors];
+      return [suite(cargoFlags(processor), tests), { program: 'qemu-aarch64', args: node }];
+    }),
   );
   const lines = Object.entries(PROCESSORS).map(([processor, sha3]) => {
     if (findsSha3(cargoFlags(processor)) !== sha3) {
       fail(`On ${processor}, the suite should ${sha3 ? '' : 'not '}find the SHA3 extension.`);
     }
-    return passed(`QEMU's ${processor}`, sha3);
+    return passed(`QEMU's ${processor}`, sha3, !sha3);
   });
-  return [
-    ...lines,
-    'Left out, as too slow to emulate:',
-    ...TOO_SLOW_TO_EMULATE.map((n) => `  ${n}`),
-  ];
+  return [...lines, 'Left out, as too slow to emulate:', ...EXHAUSTIVE.map((n) => `  ${n}`)];
 }
 
 console.log(['', ...(await (process.arch === 'arm64' ? directly() : emulated()))].join('\n'));

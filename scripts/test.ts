@@ -3,7 +3,7 @@
 import { parseArgs } from 'node:util';
 import { type Command, runInView, runJobs } from './lib/jobs.js';
 import { installAddon } from './lib/native.js';
-import { ADDON_AND_TESTS, ASSERTIONS, optimised } from './lib/rust-tests.js';
+import { ADDON_AND_TESTS, ASSERTIONS, EXHAUSTIVE, optimised } from './lib/rust-tests.js';
 import { fail } from './lib/shell.js';
 import { needRedis } from './lib/system.js';
 import { needRust, needWasmBindgen, WASM_TARGET } from './lib/toolchain.js';
@@ -17,7 +17,23 @@ const { values, positionals } = parseArgs({
   options: { long: { type: 'boolean' } },
   allowPositionals: true,
 });
-const ignoredToo = values.long ? ['--', '--include-ignored'] : [];
+const ignoredToo = values.long ? ['--include-ignored'] : [];
+
+/** The slowest Vitest files, which would add half to the time of the rest. */
+const THOROUGH = [
+  'test/bench.test.ts',
+  'test/security/bit-flips.test.ts',
+  'test/security/interruption.test.ts',
+  'test/security/wiping.test.ts',
+];
+
+function vitest(args: string[]): Command {
+  return {
+    program: process.execPath,
+    args: ['node_modules/vitest/vitest.mjs', 'run', ...args],
+    env: values.long ? { ZKDILITHIUM_LONG: '1' } : {},
+  };
+}
 
 function inWasm(build: WasmBuild, ...args: string[]): Command {
   const suite = ['--package=zkdilithium', '--test=suite', `--target=${WASM_TARGET}`];
@@ -34,17 +50,23 @@ const SUITES = {
   /** Vitest, on the committed wasm and on the addon. */
   js(): Command[] {
     needRedis();
-    const args = ['node_modules/vitest/vitest.mjs', 'run'];
-    return [{ program: process.execPath, args, env: values.long ? { ZKDILITHIUM_LONG: '1' } : {} }];
+    return [vitest(THOROUGH.map((file) => `--exclude=${file}`))];
   },
   /** Every crate's tests and documentation examples, optimised as the addon is. */
-  rust: (): Command[] => [optimised('test', ignoredToo)],
+  rust: (): Command[] => [
+    optimised('test', ['--', '--exact', ...ignoredToo, ...EXHAUSTIVE.map((n) => `--skip=${n}`)]),
+  ],
+  /** What those two leave out, on the same build. */
+  thorough: (): Command[] => [
+    vitest(THOROUGH),
+    optimised('test', ['--test=*', '--', '--exact', ...EXHAUSTIVE]),
+  ],
   /** The same with debug assertions, which check every bound, and with overflow checks. */
   assertions: (): Command[] => [optimised('test', [...ASSERTIONS, '--test=*'])],
   /** The signer's tests inside each wasm build. The assertions above lack two lanes: SIMD128 has them. */
   wasm(): Command[] {
     needWasmBindgen();
-    const builds = WASM_BUILDS.map((build) => inWasm(build, ...ignoredToo));
+    const builds = WASM_BUILDS.map((build) => inWasm(build, '--', ...ignoredToo));
     return [...builds, inWasm('simd128', ...ASSERTIONS)];
   },
 };
@@ -63,12 +85,16 @@ const named = positionals.map(
 const suites = named.length > 0 ? named : values.long ? ALL : QUICK;
 
 needRust();
-const stale = suites.includes('js') ? staleModules() : [];
+const stale = suites.includes('js') || suites.includes('thorough') ? staleModules() : [];
 if (stale.length > 0) fail(stale.join('\n'));
 
 const commands = suites.flatMap((suite) => SUITES[suite]());
-if (suites.some((suite) => QUICK.includes(suite))) {
+if (suites.some((suite) => [...QUICK, 'thorough'].includes(suite))) {
   runInView(optimised('build', ADDON_AND_TESTS));
   installAddon();
 }
 await runJobs(commands.map((command) => [command]));
+if (suites === QUICK) {
+  const rest = ALL.filter((suite) => !QUICK.includes(suite));
+  console.log(`These passed. CI also runs 'npm test ${rest.join(' ')}'.`);
+}

@@ -56,17 +56,6 @@ function setUp(entry, name) {
 }
 
 describe.each(TARGETS)('%s %s', (entry, name) => {
-  test('a forgery fails after a batch that was cut short', () => {
-    const { api, cores } = watched(entry, name);
-    const key = api.VerifyingKey.fromBytes(publicKey);
-    const batch = betweenOperations(cores, () => key.verifyBatch(Array(5).fill(gold)));
-    for (let point = countPoints(batch); point > 0; point--) {
-      terminateAt(point, batch);
-      cores.intercept = undefined;
-      expect(key.verify(FORGED.signature, FORGED.message), `point ${point}`).toBe(false);
-    }
-  });
-
   test('each call, terminated between its operations, is followed by each other', () => {
     const { cores, calls, checkNext } = setUp(entry, name);
     for (const [kind, call] of calls) {

@@ -1,4 +1,4 @@
-// `addon-vectors.mjs ARCH`: the vectors through the arm64 addon, or through the hardened one. It is
+// `addon-vectors.mjs ARCH [file…]`: the vectors through the arm64 addon, or the hardened one. It is
 // plain JavaScript with no test runner, because it runs in Debian's Node 18 under emulation.
 
 import { deepEqual, equal, ok, throws } from 'node:assert/strict';
@@ -127,9 +127,10 @@ const CHECKS = {
 
 equal(process.arch, process.argv[2]);
 if (process.arch === 'arm64') equal(backend(), 'neon');
-for (const [name, check] of Object.entries(CHECKS)) {
+const named = process.argv.slice(3);
+for (const name of named.length > 0 ? named : Object.keys(CHECKS)) {
   const file = JSON.parse(readFileSync(new URL(`../../vectors/${name}.json`, import.meta.url)));
-  const count = await check(file);
+  const count = await CHECKS[name](file);
   equal(count, file.numberOfTests ?? CASES[name], `${name}.json has cases that did not run`);
   console.log(`Node ${process.version}, ${backend()}: ${count} cases of ${name}.json pass`);
 }
