@@ -1,6 +1,7 @@
 /** The Worker wrapper, on a thread of Node. The matrix runs it in the browsers. */
 
 import { resolveObjectURL } from 'node:buffer';
+import { once } from 'node:events';
 import { Worker as Thread } from 'node:worker_threads';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import * as native from 'zkdilithium/credentials/native';
@@ -15,7 +16,7 @@ const SCOPE = `const { parentPort } = require('node:worker_threads');
   globalThis.addEventListener = (type, listen) => parentPort.on(type, (data) => listen({ data }));`;
 const SERVING = "require('zkdilithium/credentials/worker').serveProver();";
 
-/** A Web Worker that runs `script`, and keeps what it was sent. */
+/** A Web Worker that runs `script`, and keeps the orders that it was sent. */
 function workerOf(script) {
   const thread = new Thread(`${SCOPE}${script}`, { eval: true, execArgv: [] });
   onTestFinished(() => thread.terminate());
@@ -25,7 +26,7 @@ function workerOf(script) {
     thread,
     postMessage(message, transfer) {
       thread.postMessage(message, transfer);
-      sent.push(message);
+      if (typeof message !== 'string') sent.push(message);
     },
     addEventListener: (type, listen) =>
       thread.on(type, (data) => listen(type === 'error' ? data : { data })),
@@ -49,6 +50,26 @@ test('each call gets its own answer, from one Worker, and the secrets are moved 
   expect(start).toHaveBeenCalledTimes(1);
   const [, bytes, , seed] = worker.sent[0].job;
   expect([bytes.length, seed.length]).toEqual([0, 0]);
+});
+
+test('a Worker serves whether it listened before the page did, or long after', async () => {
+  const early = workerOf(SERVING);
+  await once(early.thread, 'message');
+  expect(await createProverWorker({ start: () => early }).load()).toBe('simd128');
+
+  // This one drops the page's first message, as a script that awaits an import does.
+  const late = () => workerOf(`parentPort.once('message', () => { ${SERVING} });`);
+  expect(await createProverWorker({ start: late }).load()).toBe('simd128');
+});
+
+test('a Worker ignores messages that are not orders', async () => {
+  const worker = workerOf(SERVING);
+  const prover = createProverWorker({ start: () => worker });
+  await prover.load();
+  for (const message of [null, 'a message of my own', { id: 1 }])
+    worker.thread.postMessage(message);
+  const presentation = await prover.present(credential, policy, { counter: 0 });
+  expect((await native.verifyPresentation(presentation, info, policy)).ok).toBe(true);
 });
 
 test('the built-in script needs no other file', async () => {
@@ -77,7 +98,7 @@ test('a mistake starts no Worker', async () => {
   expect(serveProver).toThrow("must be called in a Worker's script");
 });
 
-test('a Worker that fails is sent nothing, and is replaced', async () => {
+test('a Worker that fails is sent no order, and is replaced', async () => {
   const workers = [];
   const scripts = ['throw new Error("broken")', SERVING];
   const prover = createProverWorker({
@@ -93,6 +114,7 @@ test('a Worker that fails is sent nothing, and is replaced', async () => {
 test('close ends the Worker, and every pending and later call', async () => {
   const worker = workerOf(SERVING);
   const prover = createProverWorker({ start: () => worker });
+  await prover.load();
   const send = worker.postMessage;
   worker.postMessage = (...args) => {
     send(...args);

@@ -1,7 +1,7 @@
 import { ZkDilithiumError } from '../../shared/errors.js';
 import { wipeableCopy } from '../../shared/wipe.js';
 import type { Job, Outcome } from '../prover/job.js';
-import { type Answer, type Order, READY } from './messages.js';
+import { type Answer, ARE_YOU_READY, type Order, READY } from './messages.js';
 import type { WorkerLike } from './types.js';
 
 export function workerUnavailable(problem: string, cause?: unknown): ZkDilithiumError {
@@ -22,7 +22,7 @@ interface Waiter {
   reject(error: Error): void;
 }
 
-/** The id under which the Worker's first message is awaited. */
+/** The id under which `READY` is awaited. */
 const START = 0;
 
 /** One Worker, from its start until it fails or is ended. */
@@ -41,6 +41,7 @@ export class Connection {
       this.#receive(data === READY ? { id: START, outcome: 0 } : (data as Answer)),
     );
     worker.addEventListener('error', ({ message }) => this.end(failedToRun(message)));
+    worker.postMessage(ARE_YOU_READY, []);
   }
 
   get hasEnded(): boolean {

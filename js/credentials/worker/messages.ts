@@ -3,8 +3,11 @@
 import type { BuildName } from '../prover/builds.js';
 import type { Job, Outcome } from '../prover/job.js';
 
-/** The Worker's first message. No secret is sent before it. */
+/** The Worker says this when it starts to listen, and when asked. No secret is sent before it. */
 export const READY = 'zkdilithium prover 1';
+
+/** The page's first message. A Worker that was already running has said `READY` to nobody. */
+export const ARE_YOU_READY = 'zkdilithium prover 1?';
 
 export interface Order {
   id: number;

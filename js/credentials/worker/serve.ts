@@ -1,6 +1,6 @@
 import type { BuildName } from '../prover/builds.js';
 import { runnerOf } from '../prover/instance.js';
-import { type Answer, type Order, READY } from './messages.js';
+import { type Answer, ARE_YOU_READY, type Order, READY } from './messages.js';
 
 /** Makes the Worker that calls it answer a `ProverWorker`. */
 export function serveProver(): void {
@@ -22,6 +22,10 @@ export function serveProver(): void {
     }
   }
 
-  addEventListener('message', ({ data }: MessageEvent<Order>) => postMessage(answer(data)));
+  addEventListener('message', ({ data }: MessageEvent<Order | typeof ARE_YOU_READY>) => {
+    if (data === ARE_YOU_READY) postMessage(READY);
+    // A page of the user's own may send other messages too.
+    else if (data?.build && data.job) postMessage(answer(data));
+  });
   postMessage(READY);
 }
