@@ -1,6 +1,6 @@
 //! Vectors of 32-bit words: the one place in this crate that names an instruction set.
 //!
-//! A kernel is written once over [`Simd`], usually through [`Lanes`], and run by [`dispatch`].
+//! A kernel is written once over [`Simd`], usually through [`Lanes`], and run by `dispatch`.
 //! AVX2 is enabled for one function at a time, so all that a kernel calls is `#[inline(always)]`,
 //! and it loops with `for` where it might have passed a closure.
 
