@@ -4,8 +4,9 @@ import { spawnSync } from 'node:child_process';
 import { parseArgs } from 'node:util';
 import { fail, run, withEnv } from './lib/shell.js';
 import { needPrograms } from './lib/system.js';
-import { needRust, needTool } from './lib/toolchain.js';
+import { cargoInstall, needRust, needTool } from './lib/toolchain.js';
 
+const CARGO_FUZZ = '0.13.2';
 const TARGETS = ['import', 'verify', 'backends', 'credential', 'presentation'];
 
 const { values, positionals } = parseArgs({
@@ -15,7 +16,10 @@ const { values, positionals } = parseArgs({
 
 needRust();
 needPrograms({ 'c++': 'g++' });
-needTool('cargo-fuzz', '0.13.2');
+// Its dependencies' newest releases need a newer Rust than ours.
+needTool('cargo-fuzz', CARGO_FUZZ, (prefix) =>
+  cargoInstall('cargo-fuzz', CARGO_FUZZ, prefix, '--locked'),
+);
 for (const target of positionals.length > 0 ? positionals : TARGETS) {
   // No decoder has unsafe code, so a sanitizer would add little but the need for nightly Rust.
   const flags = ['--fuzz-dir=crate/fuzz', '--sanitizer=none', '--release', '--debug-assertions'];

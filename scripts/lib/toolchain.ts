@@ -81,10 +81,16 @@ export function needTool(
   addToPath(join(prefix, 'bin'));
 }
 
-function cargoInstall(crate: string, version: string, prefix: string): void {
+export function cargoInstall(
+  crate: string,
+  version: string,
+  prefix: string,
+  ...flags: string[]
+): void {
   // These tools run for seconds, so the quickest compilation wins.
   const quick = withEnv({ CARGO_PROFILE_DEV_DEBUG: 'false', CARGO_INCREMENTAL: '0' });
-  prepare('cargo', ['install', '--debug', '--root', prefix, '--version', version, crate], quick);
+  const place = ['--root', prefix, '--version', version];
+  prepare('cargo', ['install', '--debug', ...flags, ...place, crate], quick);
 }
 
 /** Rust for wasm, with wasm-bindgen and its test runner. */
