@@ -30,6 +30,8 @@ for (const target of positionals.length > 0 ? positionals : TARGETS) {
     target,
     '--',
     `-max_total_time=${seconds}`,
+    // By default inputs grow with the count of runs, which keeps those of a slow target tiny.
+    '-len_control=0',
   ];
   const control = spawnSync('cargo', args('60'), {
     ...withEnv({ FUZZ_CONTROL: '1' }),
