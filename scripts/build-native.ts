@@ -26,7 +26,7 @@ else needRust();
 
 const variant: Variant = hardened ? 'hardened' : cross;
 const build = ['build', '--release', '--locked', `--package=${ADDON_CRATE}`];
-run('cargo', cross ? [...build, `--target=${cross}`] : build, withEnv(nativeEnv(variant)));
+run('cargo', build, withEnv(nativeEnv(variant)));
 const addon = installAddon(variant);
 
 if (hardened) {

@@ -9,6 +9,7 @@ import { addonName } from '../../js/engine/addon-name.js';
 import { addonFingerprint } from './fingerprint.js';
 import { HARDENING_FLAG } from './hardening.js';
 import { notices } from './notices.js';
+import { fail, output } from './shell.js';
 import { ARM_TARGET, pathRemapping, withRustflags } from './toolchain.js';
 
 export const ADDON_CRATE = 'zkdilithium-node';
@@ -25,11 +26,22 @@ const LIBRARIES: Record<string, string> = {
   win32: 'zkdilithium_node.dll',
 };
 
+/**
+ * The target that cargo is given, if any. With one, the compiler flags do not reach build scripts:
+ * those are unoptimised, and LLVM's hardening makes unoptimised code crash.
+ */
+function namedTarget(variant: Variant): string | undefined {
+  if (variant !== 'hardened') return variant;
+  return output('rustc', ['--print=host-tuple']) ?? fail('rustc did not name its host.');
+}
+
 /** The environment in which cargo makes the build. The caller's own compiler flags are kept. */
 export function nativeEnv(variant?: Variant): Record<string, string> {
   const { CARGO_ENCODED_RUSTFLAGS: encoded, RUSTFLAGS: plain = '' } = process.env;
   const own = (encoded?.split('\x1f') ?? plain.split(/\s+/)).filter((flag) => flag !== '');
+  const target = namedTarget(variant);
   return {
+    ...(target && { CARGO_BUILD_TARGET: target }),
     CARGO_TARGET_DIR: nativeFolder(variant),
     ZKDILITHIUM_FINGERPRINT: addonFingerprint(),
     ...withRustflags([
@@ -46,9 +58,10 @@ export function installAddon(variant?: Variant): string {
   const [platform, arch] = cross ? ['linux', 'arm64'] : [process.platform, process.arch];
   const library = LIBRARIES[platform] ?? 'libzkdilithium_node.so';
   const addon = `native/${addonName(platform, arch)}`;
+  const built = resolve(nativeFolder(variant), namedTarget(variant) ?? '', 'release', library);
   mkdirSync('native', { recursive: true });
   // Overwriting the file in place would crash any process that has it loaded.
-  copyFileSync(resolve(nativeFolder(variant), cross ?? '', 'release', library), `${addon}.new`);
+  copyFileSync(built, `${addon}.new`);
   renameSync(`${addon}.new`, addon);
   writeFileSync(`${addon}.NOTICES.txt`, notices(ADDON_CRATE, cross ?? 'host-tuple'));
   return addon;
