@@ -1,3 +1,4 @@
+import { ZkDilithiumError } from '../shared/errors.js';
 import type { Engine } from './engine.js';
 import { expandSecret, seededKey } from './keys.js';
 import { NONE, sign, verifyAll } from './signatures.js';
@@ -8,10 +9,11 @@ const EXPECTED = 0xe0c841f2;
 
 /**
  * Whether the engine makes a known key and signature, accepts that signature, and rejects it for
- * another message. That takes the transforms, Keccak, and Poseidon in each layout: on one, two and
- * three states. Engines have miscompiled SIMD before: iOS 16.4 did.
+ * another message. That takes the transforms, Keccak, and Poseidon on one state and on two. Engines
+ * have miscompiled SIMD before: iOS 16.4 did.
+ * @param verdicts - Those to ask for side by side.
  */
-export function passesSelfTest(engine: Engine): boolean {
+export function passesSelfTest(engine: Engine, verdicts = [true, false]): boolean {
   const key = expandSecret(seededKey(engine, new Uint8Array(32).fill(SEED_BYTE)));
   const signature = sign(key, NONE, NONE, NONE);
   let hash = 0x811c9dc5;
@@ -20,6 +22,23 @@ export function passesSelfTest(engine: Engine): boolean {
     hash = Math.imul(hash ^ words.getInt32(at, true), 0x01000193);
   }
   if (hash >>> 0 !== EXPECTED) return false;
-  const items = [NONE, Uint8Array.of(1), NONE].map((message) => ({ signature, message }));
-  return verifyAll(key.publicKey, items, NONE).join() === 'true,false,true';
+  const items = verdicts.map((valid) => ({ signature, message: valid ? NONE : Uint8Array.of(1) }));
+  return verifyAll(key.publicKey, items, NONE).join() === verdicts.join();
+}
+
+const testedForBatches = /* @__PURE__ */ new WeakSet<Engine>();
+
+/**
+ * Only batches need Poseidon's code for four states. Compiling it would add a fifth to the time to
+ * the first signature, so it is tested before the first batch.
+ */
+export function testForBatches(engine: Engine): void {
+  if (testedForBatches.has(engine)) return;
+  if (!passesSelfTest(engine, [true, false, false, true])) {
+    throw new ZkDilithiumError(
+      'BACKEND_UNAVAILABLE',
+      `the back end '${engine.name}' fails its known-answer test for batches on this engine. Use withBackend('scalar')`,
+    );
+  }
+  testedForBatches.add(engine);
 }

@@ -1,7 +1,7 @@
 /** The arguments of `signBatch` and `signMuBatch`. */
 
+import * as engine from '../engine/batches.js';
 import type { SecretKey } from '../engine/keys.js';
-import * as engine from '../engine/sign-batch.js';
 import { ZkDilithiumError } from '../shared/errors.js';
 import { MU_LENGTH } from '../shared/lengths.js';
 import type { OwnedBytes } from '../shared/types.js';

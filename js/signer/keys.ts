@@ -1,6 +1,7 @@
 /** The prepared keys. Each owns its expanded bytes, so the garbage collector is all it needs. */
 
 import { sha256 } from '@noble/hashes/sha2.js';
+import { verifyBatch } from '../engine/batches.js';
 import type { Engine } from '../engine/engine.js';
 import {
   type ExpandedSecretKey,
@@ -98,7 +99,7 @@ export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' |
     verifyBatch(items: readonly BatchItem[], ...rest: unknown[]): boolean[] {
       const usage = 'verifyBatch([{ signature, message }, …], { context }?)';
       const context = onlyContextOf(rest, usage);
-      return verifyAll(this.#key, batchOf(items, usage), context);
+      return verifyBatch(this.#key, batchOf(items, usage), context);
     }
 
     mu(message: Bytes, ...rest: unknown[]): OwnedBytes {

@@ -70,4 +70,26 @@ describe.each([
     cores.intercept = undefined;
     expect(api.keygen().publicKey).toHaveLength(3104);
   });
+
+  test('refuses batches, and only those, on a core that errs with more than two states', () => {
+    const cores = watch();
+    onTestFinished(() => void cores.restore());
+    cores.intercept = (run, op, count) => (op === Op.Verify && count > 2 ? 15 : run(op, count));
+    const key = freshCopy(entry).SigningKey.generate();
+    const message = Uint8Array.of(7);
+    const items = Array(3).fill({ signature: key.sign(message), message: Uint8Array.of(8) });
+    expect(key.verifyingKey.verify(items[0].signature, message)).toBe(true);
+    for (const batch of [
+      () => key.verifyingKey.verifyBatch(items),
+      () => key.signBatch([message]),
+      () => key.signMuBatch([new Uint8Array(72)]),
+    ]) {
+      expect(thrownBy(batch)).toMatchObject({
+        code: 'BACKEND_UNAVAILABLE',
+        message: expect.stringContaining('known-answer test for batches'),
+      });
+    }
+    cores.intercept = undefined;
+    expect(key.verifyingKey.verifyBatch(items)).toEqual([false, false, false]);
+  });
 });

@@ -8,6 +8,8 @@ import { gold } from '../support/vectors.js';
 test.each(TARGETS)('%s %s: a forgery fails after a batch that was cut short', (entry, name) => {
   const { api, cores } = watched(entry, name);
   const key = api.VerifyingKey.fromBytes(gold.publicKey);
+  // The first batch has more points, for its self-test.
+  key.verifyBatch([gold]);
   const batch = betweenOperations(cores, () => key.verifyBatch(Array(5).fill(gold)));
   const points = countPoints(batch);
   expect(points).toBeGreaterThan(1);

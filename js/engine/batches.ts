@@ -1,10 +1,11 @@
-/** Signing many messages at once. Arguments arrive checked, and `rnds` has an entry for each. */
+/** Signing and verifying many messages at once. Arguments arrive checked, and `rnds` has an entry for each. */
 
 import { lengths, MU_LENGTH } from '../shared/lengths.js';
 import type { OwnedBytes } from '../shared/types.js';
 import { Op } from '../wasm/abi.js';
-import { type SecretKey, withKey } from './keys.js';
-import { begin } from './signatures.js';
+import { type PublicKey, type SecretKey, withKey } from './keys.js';
+import { testForBatches } from './self-test.js';
+import { begin, type Signed, verifyAll } from './signatures.js';
 import type { Workspace } from './workspace.js';
 
 const withLength = (bytes: Uint8Array): Uint8Array[] => [Uint8Array.of(bytes.length), bytes];
@@ -16,6 +17,7 @@ function signAll(
   rnds: readonly Uint8Array[],
   hash: (w: Workspace, item: Uint8Array) => Uint8Array,
 ): OwnedBytes[] {
+  testForBatches(key.engine);
   return withKey(key, (w) => {
     const signatures: OwnedBytes[] = [];
     // Lanes go spare at the end of each operation, so the operations get equal shares.
@@ -56,4 +58,13 @@ export function signMuBatch(
   rnds: readonly Uint8Array[],
 ): OwnedBytes[] {
   return signAll(key, mus, rnds, (_, mu) => mu);
+}
+
+export function verifyBatch(
+  key: PublicKey,
+  items: readonly Signed[],
+  context: Uint8Array,
+): boolean[] {
+  testForBatches(key.engine);
+  return verifyAll(key, items, context);
 }
