@@ -21,13 +21,13 @@ pub fn decompose(r: i32) -> (i32, i32) {
 }
 
 /// The high part of each coefficient.
-#[inline(never)]
+#[inline(always)]
 pub fn high<L: Lanes>(l: L, w: &Vector<Canonical>) -> Vector<HighBits> {
     w.convert(l, |r| decompose(r).1)
 }
 
 /// The low part of each coefficient.
-#[inline(never)]
+#[inline(always)]
 pub fn low<L: Lanes>(l: L, w: &Vector<Canonical>) -> Vector<Centered> {
     w.convert(l, |r| decompose(r).0)
 }

@@ -138,11 +138,11 @@ pub fn expand_s<L: Lanes>(l: L, sigma: &[u8], first: u16) -> Vector<Centered> {
     })
 }
 
-/// `ExpandMask(ρ', κ)`, for `κ + 3 ≤ 65535`.
+/// Sets `y = ExpandMask(ρ', κ)`, for `κ + 3 ≤ 65535`.
 #[inline(never)]
-pub fn expand_mask<L: Lanes>(l: L, rho_prime: &[u8; 64], kappa: u16) -> Vector<Centered> {
+pub fn expand_mask<L: Lanes>(l: L, rho_prime: &[u8; 64], kappa: u16, y: &mut Vector<Centered>) {
     let source = Source { rate: SHAKE256_RATE, seed: rho_prime, first: kappa, step: 1 };
-    Vector::build(|y| {
+    y.overwrite(|y| {
         vectorized!(l, {
             let mut rows: Rows = [[0; _]; _];
             for turn in 0..const { turns(L::COUNT) } {

@@ -241,7 +241,9 @@ pub fn expand_s(backend: Backend, sigma: &[u8; 64]) -> [Vector; 2] {
 }
 
 pub fn expand_mask(backend: Backend, rho_prime: &[u8; 64], kappa: u16) -> Vector {
-    *dispatch!(backend, l => sample::expand_mask(l, rho_prime, kappa))
+    let mut y = poly::Vector::ZERO;
+    dispatch!(backend, l => sample::expand_mask(l, rho_prime, kappa, &mut y));
+    *y
 }
 
 /// Block number `block`, from 0, of `SHAKE(seed ‖ le16(first + lane))`. It has `rate` bytes.

@@ -2,7 +2,7 @@
 
 use super::Vector;
 use super::form::{Canonical, Centered, Ntt};
-use crate::kernel::ntt;
+use crate::kernel::ntt::{self, Interleaved};
 use crate::kernel::reduce::to_element;
 use crate::params::{N, RANK};
 use crate::simd::{Lanes, vectorized};
@@ -17,8 +17,14 @@ impl Matrix {
     pub const ZERO: Self = Self([Vector::ZERO; _]);
 
     /// `A·v`, computed as `NTT⁻¹(Â·NTT(v))`.
-    #[inline(never)]
+    #[inline(always)]
     pub fn times<L: Lanes>(&self, l: L, v: &Vector<Centered>) -> Vector<Canonical> {
+        Vector::build(|out| self.times_into(l, v, out))
+    }
+
+    /// Writes the coefficients of [`times`](Self::times).
+    #[inline(never)]
+    pub fn times_into<L: Lanes>(&self, l: L, v: &Vector<Centered>, out: &mut Interleaved<i32>) {
         vectorized!(l, {
             // The three steps work in place, on exact integers in floating point.
             let mut work = [0.0; RANK * N];
@@ -28,14 +34,9 @@ impl Matrix {
             ntt::forward(l, &mut work);
             ntt::apply_matrix(l, self.0.each_ref().map(|column| &**column), &mut work);
             ntt::backward(l, &mut work);
-            Vector::build(
-                #[inline(always)]
-                |out| {
-                    for (out, &x) in out.iter_mut().zip(&work) {
-                        *out = to_element(x);
-                    }
-                },
-            )
+            for (out, &x) in out.iter_mut().zip(&work) {
+                *out = to_element(x);
+            }
         })
     }
 }

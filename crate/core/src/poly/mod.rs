@@ -32,6 +32,9 @@ impl<F: Form> Vector<F> {
     pub const ZERO: Self = Self([0; _], PhantomData);
 
     /// The vector whose coefficients `write` writes. Debug builds check that they are in form `F`.
+    ///
+    /// A vector is copied on its way out of a function that is not inlined. So the functions of the
+    /// signing loop are inlined, and their `write` calls one that is not.
     #[inline(always)]
     pub fn build(write: impl FnOnce(&mut Interleaved<i32>)) -> Self {
         let mut vector = Self::ZERO;
@@ -49,7 +52,7 @@ impl<F: Form> Vector<F> {
     /// Applies `f` to each coefficient.
     #[inline(always)]
     pub fn convert<L: Lanes, G: Form>(&self, l: L, f: impl Fn(i32) -> i32) -> Vector<G> {
-        self.combine(l, self, |x, _| f(x))
+        self.combine(l, self, move |x, _| f(x))
     }
 
     /// Applies `f` to each coefficient and its counterpart in `other`.
@@ -60,26 +63,35 @@ impl<F: Form> Vector<F> {
         other: &Interleaved<i32>,
         f: impl Fn(i32, i32) -> i32,
     ) -> Vector<G> {
-        Vector::build(|out| {
-            vectorized!(
-                l,
-                for i in 0..out.len() {
-                    out[i] = f(self[i], other[i]);
-                }
-            )
-        })
+        Vector::build(|out| combine_into(l, self, other, f, out))
     }
+}
+
+#[inline(never)]
+fn combine_into<L: Lanes>(
+    l: L,
+    a: &Interleaved<i32>,
+    b: &Interleaved<i32>,
+    f: impl Fn(i32, i32) -> i32,
+    out: &mut Interleaved<i32>,
+) {
+    vectorized!(
+        l,
+        for i in 0..out.len() {
+            out[i] = f(a[i], b[i]);
+        }
+    )
 }
 
 impl Vector<Canonical> {
     /// `self + other` modulo q.
-    #[inline(never)]
+    #[inline(always)]
     pub fn plus<L: Lanes>(&self, l: L, other: &Vector<impl Reduced>) -> Self {
         self.combine(l, other, |x, y| canonical(x + canonical(y) - Q))
     }
 
     /// `self − other` modulo q.
-    #[inline(never)]
+    #[inline(always)]
     pub fn minus<L: Lanes>(&self, l: L, other: &Vector<impl Reduced>) -> Self {
         self.combine(l, other, |x, y| canonical(x - canonical(y)))
     }
@@ -93,7 +105,7 @@ impl Vector<Canonical> {
 
 impl Vector<Centered> {
     /// `self + other`, for vectors so short that the sum needs no reduction.
-    #[inline(never)]
+    #[inline(always)]
     pub fn plus<L: Lanes>(&self, l: L, other: &Self) -> Self {
         self.combine(l, other, |x, y| x + y)
     }
@@ -109,7 +121,7 @@ impl Vector<Centered> {
 
 impl Vector<Unreduced> {
     /// The same polynomials, with coefficients in `0..q`.
-    #[inline(never)]
+    #[inline(always)]
     pub fn reduce<L: Lanes>(&self, l: L) -> Vector<Canonical> {
         self.convert(l, reduce)
     }

@@ -2,6 +2,7 @@
 
 use super::Vector;
 use super::form::Centered;
+use crate::kernel::ntt::Interleaved;
 use crate::kernel::sparse::SparsePolynomial;
 use crate::params::{BETA, N, RANK};
 use crate::simd::{Lanes, vectorized};
@@ -26,23 +27,27 @@ impl SmallVector {
     }
 
     /// The coefficients.
-    #[inline(never)]
+    #[inline(always)]
     pub fn unpack<L: Lanes>(&self, l: L) -> Vector<Centered> {
-        Vector::build(|out| {
-            vectorized!(l, {
-                // Adding 128 to every digit makes them all unsigned, and so simply the word's bytes.
-                let mut digits = [[0; RANK]; N];
-                for (digits, word) in digits.iter_mut().zip(&self.0) {
-                    *digits = word.cast_unsigned().wrapping_add(0x8080_8080).to_le_bytes();
-                }
-                for (out, &digit) in out.iter_mut().zip(digits.as_flattened()) {
-                    *out = i32::from(digit) - 128;
-                }
-            })
+        Vector::build(|out| self.unpack_into(l, out))
+    }
+
+    #[inline(never)]
+    fn unpack_into<L: Lanes>(&self, l: L, out: &mut Interleaved<i32>) {
+        vectorized!(l, {
+            // Adding 128 to every digit makes them all unsigned, and so simply the word's bytes.
+            let mut digits = [[0; RANK]; N];
+            for (digits, word) in digits.iter_mut().zip(&self.0) {
+                *digits = word.cast_unsigned().wrapping_add(0x8080_8080).to_le_bytes();
+            }
+            for (out, &digit) in out.iter_mut().zip(digits.as_flattened()) {
+                *out = i32::from(digit) - 128;
+            }
         })
     }
 
     /// `c·self`, whose coefficients are at most β in magnitude.
+    #[inline(always)]
     pub fn times<L: Lanes>(&self, l: L, c: &SparsePolynomial) -> Vector<Centered> {
         let mut product = Self([0; N]);
         c.times(l, &self.0, &mut product.0);

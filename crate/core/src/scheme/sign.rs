@@ -67,8 +67,8 @@ pub fn commit<L: Lanes>(
     out: &mut Commitment,
 ) {
     let Commitment { y, w, w1 } = out;
-    *y = expand_mask(l, rho_prime, kappa);
-    *w = public.a.times(l, y);
+    expand_mask(l, rho_prime, kappa, y);
+    w.overwrite(|w| public.a.times_into(l, y, w));
     *w1 = high(l, w);
 }
 
