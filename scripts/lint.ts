@@ -15,12 +15,7 @@ const node = (...args: string[]): Command => ({ program: process.execPath, args 
 const FUZZ = '--manifest-path=crate/fuzz/Cargo.toml';
 const ARM = `--target=${ARM_TARGET}`;
 const WASM = `--target=${WASM_TARGET}`;
-const WASM_CRATES = Object.values(WASM_MODULES).map(({ crate }) => `--package=${crate.name}`);
-
-/** Given after `--`, the flag reaches only our crates, so no dependency is checked again. */
-function withSimd128({ program, args }: Command): Command {
-  return { program, args: [...args, '-Ctarget-feature=+simd128'] };
-}
+const SIMD128 = `--config=target.${WASM_TARGET}.rustflags=["-Ctarget-feature=+simd128"]`;
 
 await runJobs([
   [
@@ -33,8 +28,11 @@ await runJobs([
     clippy('--package=zkdilithium', '--no-default-features', ARM),
     // Without this feature, BLAKE3 would need a C compiler for Arm.
     clippy('--package=zkdilithium-proof', '--features=blake3/pure', ARM),
-    ...WASM_CRATES.flatMap((crate) => [clippy(crate, WASM), withSimd128(clippy(crate, WASM))]),
-    withSimd128(clippy('--package=zkdilithium-bench', WASM)),
+    ...Object.values(WASM_MODULES).flatMap(({ crate }) => [
+      clippy(`--package=${crate.name}`, WASM),
+      clippy(`--package=${crate.name}`, WASM, SIMD128),
+    ]),
+    clippy('--package=zkdilithium-bench', WASM, SIMD128),
   ],
   [
     node('node_modules/@biomejs/biome/bin/biome', 'ci', '--error-on-warnings'),
