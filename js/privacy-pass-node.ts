@@ -4,5 +4,5 @@
  * @packageDocumentation
  */
 
-export { nodeGuard, nodeHandler } from './privacy-pass/server/node.js';
-export { fileWallet } from './privacy-pass/stores/file.js';
+export { nodeGuard, nodeHandler } from './privacy-pass/common/server/node.js';
+export { fileWallet } from './privacy-pass/unlinkable/wallets/file.js';

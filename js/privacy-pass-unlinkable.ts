@@ -4,19 +4,19 @@
  * @packageDocumentation
  */
 
-export type { Consent } from './privacy-pass/client/consent.js';
-export type { TrustedCredentialIssuer } from './privacy-pass/client/enrolment.js';
+export type { Consent } from './privacy-pass/unlinkable/client/consent.js';
+export type { TrustedCredentialIssuer } from './privacy-pass/unlinkable/client/enrolment.js';
 export {
   createUnlinkableToken,
   type FetchWithCredentialOptions,
   fetchWithCredential,
   obtainCredential,
   type UnlinkableTokenOptions,
-} from './privacy-pass/client/unlinkable.js';
+} from './privacy-pass/unlinkable/client/visit.js';
 export {
   UnlinkableIssuer,
   type UnlinkableIssuerOptions,
-} from './privacy-pass/server/unlinkable-issuer.js';
+} from './privacy-pass/unlinkable/server/issuer.js';
 export {
   UnlinkableOrigin,
   type UnlinkableOriginOptions,
@@ -24,7 +24,7 @@ export {
   type UnlinkableRefusalReason,
   type UnlinkableRouteOptions,
   type Visit,
-} from './privacy-pass/server/unlinkable-origin.js';
-export { indexedDbWallet } from './privacy-pass/stores/indexed-db.js';
-export { memoryWallet, type Wallet } from './privacy-pass/stores/wallet.js';
-export type { RoutePolicy } from './privacy-pass/wire/policy.js';
+} from './privacy-pass/unlinkable/server/origin.js';
+export { indexedDbWallet } from './privacy-pass/unlinkable/wallets/indexed-db.js';
+export { memoryWallet, type Wallet } from './privacy-pass/unlinkable/wallets/wallet.js';
+export type { RoutePolicy } from './privacy-pass/unlinkable/wire/policy.js';

@@ -4,7 +4,7 @@
  * reads another's objects through their public methods only.
  */
 
-import { describe } from '../signer/arguments.js';
+import { describe } from '../shared/describe.js';
 import type { Credential, CredentialIssuer, IssuerInfo } from './types.js';
 
 interface Kinds {

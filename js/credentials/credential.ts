@@ -3,15 +3,15 @@
 import { verifySecretly } from '../engine/field.js';
 import { encodedPublicKey, expandPublic } from '../engine/keys.js';
 import type { Platform } from '../engine/platform.js';
+import { readKnownEntries } from '../shared/arguments.js';
+import { viewBytes, viewSizedBytes } from '../shared/byte-arguments.js';
 import { concat } from '../shared/bytes.js';
 import { ZkDilithiumError } from '../shared/errors.js';
 import { lengths } from '../shared/lengths.js';
 import { randomBytes } from '../shared/random.js';
 import type { Bytes, OwnedBytes } from '../shared/types.js';
 import { wipeAfter, wipeableCopy } from '../shared/wipe.js';
-import { bytesOf, sizedBytesOf } from '../signer/arguments.js';
 import { packElements } from '../signer/elements.js';
-import { knownFieldsOf } from './arguments.js';
 import { disposeSymbol, INTERNAL, isOfKind, KIND, NOT_CLONEABLE } from './brand.js';
 import { credentialMu, holderOf } from './commitment.js';
 import { decodeInfo, encodeInfo, type Info, IssuerInfo, idOf, readInfo } from './info.js';
@@ -59,7 +59,7 @@ export function holderApi(platform: Platform, prover: Prover): HolderApi {
     }
 
     static fromBytes(bytes: Bytes): Credential {
-      const reader = new Reader(bytesOf(bytes, 'bytes'), 'the credential', 'INVALID_CREDENTIAL');
+      const reader = new Reader(viewBytes(bytes, 'bytes'), 'the credential', 'INVALID_CREDENTIAL');
       reader.version();
       return wipeAfter(
         reader.take(SECRET_LENGTH),
@@ -114,7 +114,7 @@ export function holderApi(platform: Platform, prover: Prover): HolderApi {
     let first: Credential | undefined;
 
     async function finalize(response: Bytes): Promise<Credential> {
-      const reader = new Reader(bytesOf(response, 'response'), 'response', 'INVALID_CREDENTIAL');
+      const reader = new Reader(viewBytes(response, 'response'), 'response', 'INVALID_CREDENTIAL');
       reader.version();
       const credential = wipeAfter(
         first ? secretOf(first) : wipeableCopy(secret),
@@ -131,11 +131,11 @@ export function holderApi(platform: Platform, prover: Prover): HolderApi {
   const requestCredential: types.RequestCredential = async (info, options = {}) => {
     const usage = 'requestCredential(info, { secret }?)';
     const content = readInfo(info, usage);
-    const secret = knownFieldsOf(options, 'options', ['secret']).get('secret');
+    const secret = readKnownEntries(options, 'options', ['secret']).get('secret');
     if (secret === undefined) return pend(content, randomBytes(SECRET_LENGTH));
     return pend(
       content,
-      wipeableCopy(sizedBytesOf(secret, 'options.secret', SECRET_LENGTH, usage)),
+      wipeableCopy(viewSizedBytes(secret, 'options.secret', SECRET_LENGTH, usage)),
     );
   };
 

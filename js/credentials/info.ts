@@ -1,10 +1,10 @@
 /** An issuer's public key and schema. */
 
 import { sha256 } from '@noble/hashes/sha2.js';
+import { viewBytes } from '../shared/byte-arguments.js';
 import { concat } from '../shared/bytes.js';
 import { lengths } from '../shared/lengths.js';
 import type { Bytes, OwnedBytes } from '../shared/types.js';
-import { bytesOf } from '../signer/arguments.js';
 import { MODULUS, unpackElements } from '../signer/elements.js';
 import { INTERNAL, isOfKind, KIND, NOT_CLONEABLE, ofKind } from './brand.js';
 import { VERSION } from './limits.js';
@@ -35,7 +35,7 @@ export function decodeInfo(reader: Reader): Info {
 }
 
 function parseInfo(bytes: unknown, name: string): Info {
-  const reader = new Reader(bytesOf(bytes, name), 'the IssuerInfo', 'INVALID_ISSUER_INFO');
+  const reader = new Reader(viewBytes(bytes, name), 'the IssuerInfo', 'INVALID_ISSUER_INFO');
   const info = decodeInfo(reader);
   reader.end();
   return info;

@@ -4,13 +4,13 @@ import { shake256 } from '../engine/field.js';
 import { type ExpandedSecretKey, expandSecret, exportPublic, seededKey } from '../engine/keys.js';
 import type { Platform } from '../engine/platform.js';
 import { signMu } from '../engine/signatures.js';
+import { viewBytes, viewSizedBytes } from '../shared/byte-arguments.js';
 import { concat, holds } from '../shared/bytes.js';
 import { ZkDilithiumError } from '../shared/errors.js';
 import { lengths, RND_LENGTH } from '../shared/lengths.js';
 import { randomBytes } from '../shared/random.js';
 import type { Bytes, OwnedBytes } from '../shared/types.js';
 import { wipeAfter, wipeableCopy } from '../shared/wipe.js';
-import { bytesOf, sizedBytesOf } from '../signer/arguments.js';
 import { MODULUS, packElements, unpackElements } from '../signer/elements.js';
 import { disposeSymbol, INTERNAL, isOfKind, KIND, NOT_CLONEABLE } from './brand.js';
 import { credentialMu, label } from './commitment.js';
@@ -23,7 +23,7 @@ import { encodeValues, readValues } from './values.js';
 
 /** The `holder` of a request to the issuer with this id. */
 function readRequest(request: unknown, id: Uint8Array, usage: string): Uint32Array {
-  const bytes = bytesOf(request, 'request', usage);
+  const bytes = viewBytes(request, 'request', usage);
   const reader = new Reader(bytes, 'request', 'INVALID_CREDENTIAL_REQUEST');
   reader.version();
   const addressee = reader.take(ISSUER_ID_LENGTH);
@@ -55,7 +55,7 @@ export function issuerClass(platform: Platform): types.CredentialIssuerClass {
 
     static fromSeed(seed: Bytes, schema: types.Schema): CredentialIssuer {
       const usage = 'CredentialIssuer.fromSeed(seed, schema)';
-      return wipeAfter(wipeableCopy(sizedBytesOf(seed, 'seed', lengths.seed, usage)), (copy) => {
+      return wipeAfter(wipeableCopy(viewSizedBytes(seed, 'seed', lengths.seed, usage)), (copy) => {
         const attributes = readSchema(schema);
         const engine = platform.best();
         const parts = [label('zkdilithium credential key'), copy, encodeSchema(attributes)];

@@ -1,8 +1,9 @@
 /** Checks a policy, and puts it in the form that the prover takes. */
 
+import { checkSecretInteger, readEntries, readKnownEntries } from '../shared/arguments.js';
+import { copyBytes, encodeText } from '../shared/byte-arguments.js';
+import { describe, quote } from '../shared/describe.js';
 import { ZkDilithiumError } from '../shared/errors.js';
-import { describe } from '../signer/arguments.js';
-import { copyOf, fieldsOf, integerOf, knownFieldsOf, quote, textOf } from './arguments.js';
 import {
   MAX_AUDIENCE_LENGTH,
   MAX_LIMIT,
@@ -56,7 +57,7 @@ function readBound(bound: unknown, { name, type }: Attribute): Rule {
   if (type !== 'integer' && type !== 'date') {
     throw new TypeError(`${path} bounds a ${type} attribute; only an integer or a date has bounds`);
   }
-  const fields = knownFieldsOf(bound, path, ['min', 'max']);
+  const fields = readKnownEntries(bound, path, ['min', 'max']);
   const [min, max] = ['min', 'max'].map((end) => {
     const value = fields.get(end);
     if (value === undefined) return undefined;
@@ -73,7 +74,7 @@ function readBound(bound: unknown, { name, type }: Attribute): Rule {
 function readRules(fields: Map<string, unknown>, attributes: readonly Attribute[]): Rule[] {
   const [show = [], bounds = {}] = [fields.get('show'), fields.get('bounds')];
   const rules = readShown(show, attributes);
-  for (const [name, bound] of fieldsOf(bounds, 'policy.bounds')) {
+  for (const [name, bound] of readEntries(bounds, 'policy.bounds')) {
     const attribute = attributeNamed(attributes, name, 'policy.bounds');
     if (rules.has(attribute)) {
       throw new TypeError(`policy both shows and bounds ${quote(name)}; it can do one of them`);
@@ -85,24 +86,24 @@ function readRules(fields: Map<string, unknown>, attributes: readonly Attribute[
 
 export function readPolicy(policy: unknown, attributes: readonly Attribute[]): Terms {
   const known = ['audience', 'nonce', 'show', 'bounds', 'scope', 'limit'];
-  const fields = knownFieldsOf(policy, 'policy', known);
+  const fields = readKnownEntries(policy, 'policy', known);
   const [scope, limit] = [fields.get('scope'), fields.get('limit')];
   if ((scope === undefined) !== (limit === undefined)) {
     throw new TypeError('policy.scope and policy.limit go together: give both or neither');
   }
   return {
-    audience: textOf(fields.get('audience'), 'policy.audience', 1, MAX_AUDIENCE_LENGTH),
-    nonce: copyOf(fields.get('nonce'), 'policy.nonce', MIN_NONCE_LENGTH, MAX_NONCE_LENGTH),
+    audience: encodeText(fields.get('audience'), 'policy.audience', 1, MAX_AUDIENCE_LENGTH),
+    nonce: copyBytes(fields.get('nonce'), 'policy.nonce', MIN_NONCE_LENGTH, MAX_NONCE_LENGTH),
     rules: readRules(fields, attributes),
-    scope: scope === undefined ? undefined : copyOf(scope, 'policy.scope', 0, MAX_SCOPE_LENGTH),
-    limit: limit === undefined ? 1 : integerOf(limit, 'policy.limit', 1, MAX_LIMIT),
+    scope: scope === undefined ? undefined : copyBytes(scope, 'policy.scope', 0, MAX_SCOPE_LENGTH),
+    limit: limit === undefined ? 1 : checkSecretInteger(limit, 'policy.limit', 1, MAX_LIMIT),
   };
 }
 
 /** The counter in the options of `present`. */
 export function readCounter(options: unknown = {}, { limit }: Terms): number {
-  const counter = knownFieldsOf(options, 'options', ['counter']).get('counter');
-  if (counter !== undefined) return integerOf(counter, 'options.counter', 0, limit - 1);
+  const counter = readKnownEntries(options, 'options', ['counter']).get('counter');
+  if (counter !== undefined) return checkSecretInteger(counter, 'options.counter', 0, limit - 1);
   if (limit === 1) return 0;
   throw new TypeError(
     'options.counter is required when policy.limit is above 1: a counter used twice links the two presentations',

@@ -3,8 +3,8 @@
  * mistake never loads the prover, and a later change to an argument changes no answer.
  */
 
+import { viewBytes } from '../shared/byte-arguments.js';
 import type { OwnedBytes } from '../shared/types.js';
-import { bytesOf } from '../signer/arguments.js';
 import { ofKind } from './brand.js';
 import { encodeInfo, readInfo } from './info.js';
 import { MAX_PRESENTATION_LENGTH, TAG_LENGTH } from './limits.js';
@@ -38,7 +38,7 @@ export async function presentWith(
 export function verifierOf(prover: Prover): VerifyPresentation {
   return async function verifyPresentation(presentation, info, policy) {
     const usage = 'verifyPresentation(presentation, info, policy)';
-    const view = bytesOf(presentation, 'presentation', usage);
+    const view = viewBytes(presentation, 'presentation', usage);
     const bytes = view.length > MAX_PRESENTATION_LENGTH ? undefined : view.slice();
     const issuer = readInfo(info, usage);
     const terms = readPolicy(policy, issuer.attributes);

@@ -1,8 +1,8 @@
 /** A schema as a list of attributes, sorted by name, and its encoding. */
 
+import { readEntries } from '../shared/arguments.js';
 import { ascii, concat } from '../shared/bytes.js';
-import { describe } from '../signer/arguments.js';
-import { fieldsOf, quote } from './arguments.js';
+import { describe, quote } from '../shared/describe.js';
 import { MAX_ATTRIBUTES } from './limits.js';
 import type { Reader } from './reader.js';
 import type { AttributeType, Schema } from './types.js';
@@ -18,7 +18,7 @@ const NAME = /^[\w.-]{1,64}$/;
 
 /** The attributes of the caller's schema. */
 export function readSchema(schema: unknown): Attribute[] {
-  const fields = fieldsOf(schema, 'schema');
+  const fields = readEntries(schema, 'schema');
   if (fields.size > MAX_ATTRIBUTES) {
     throw new RangeError(`schema may have ${MAX_ATTRIBUTES} attributes, not ${fields.size}`);
   }

@@ -1,14 +1,15 @@
 /** The values of attributes: as the caller gives them, as they are signed, and as bytes. */
 
+import { checkSecretInteger, readEntries } from '../shared/arguments.js';
+import { encodeText } from '../shared/byte-arguments.js';
 import { be16, concat } from '../shared/bytes.js';
-import { describe } from '../signer/arguments.js';
+import { describe } from '../shared/describe.js';
+import { fromUtf8 } from '../shared/utf8.js';
 import { packElements, unpackElements } from '../signer/elements.js';
-import { fieldsOf, integerOf, textOf } from './arguments.js';
 import { MAX_INTEGER, MAX_TEXT_LENGTH } from './limits.js';
 import type { Reader } from './reader.js';
 import { type Attribute, attributeNamed } from './schema.js';
 import type { Attributes, AttributeType, AttributeValue } from './types.js';
-import { fromUtf8 } from './utf8.js';
 
 /** A value as it is signed. Text has the number 0, and the other types have no text. */
 export interface Value {
@@ -47,21 +48,21 @@ function daysOf(value: unknown, name: string): number {
 /** The number of the argument called `name`, which is of any type but text. */
 export function numberOf(type: AttributeType, value: unknown, name: string): number {
   if (type === 'date') return daysOf(value, name);
-  if (type === 'integer') return integerOf(value, name, 0, MAX_INTEGER);
+  if (type === 'integer') return checkSecretInteger(value, name, 0, MAX_INTEGER);
   if (typeof value === 'boolean') return Number(value);
   throw new TypeError(`${name} must be true or false, not ${describe(value)}`);
 }
 
 /** The caller's value for each attribute. */
 export function readValues(given: unknown, attributes: readonly Attribute[]): Value[] {
-  const fields = fieldsOf(given, 'attributes');
+  const fields = readEntries(given, 'attributes');
   for (const name of fields.keys()) attributeNamed(attributes, name, 'attributes');
   return attributes.map((attribute) => {
     const [value, name] = [fields.get(attribute.name), `attributes.${attribute.name}`];
     if (value === undefined)
       throw new TypeError(`${name} is missing: each attribute needs a value`);
     return attribute.type === 'text'
-      ? { attribute, number: 0, text: textOf(value, name, 0, MAX_TEXT_LENGTH) }
+      ? { attribute, number: 0, text: encodeText(value, name, 0, MAX_TEXT_LENGTH) }
       : { attribute, number: numberOf(attribute.type, value, name), text: new Uint8Array(0) };
   });
 }

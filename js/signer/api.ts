@@ -10,13 +10,15 @@ import {
 } from '../engine/keys.js';
 import type { Platform } from '../engine/platform.js';
 import * as signatures from '../engine/signatures.js';
+import { viewSizedBytes } from '../shared/byte-arguments.js';
+import { describe } from '../shared/describe.js';
 import { ZkDilithiumError } from '../shared/errors.js';
 import { lengths } from '../shared/lengths.js';
 import { randomBytes } from '../shared/random.js';
 import type { Api, BackendName, Bytes, KernelName, KeyPair, OwnedBytes } from '../shared/types.js';
 import { wipeAfter } from '../shared/wipe.js';
-import { describe, messageOf, signedOf, sizedBytesOf } from './arguments.js';
 import { keyClasses } from './keys.js';
+import { viewMessage, viewSigned } from './messages.js';
 import { onlyContextOf, SIGN_OPTIONS, withSignOptions } from './options.js';
 
 const BACKENDS: readonly BackendName[] = ['simd128', 'relaxed-simd', 'scalar', 'neon', 'avx2'];
@@ -25,15 +27,15 @@ const NAMES: readonly string[] = [...BACKENDS, 'simd128-float', 'simd128-integer
 function bind(engine: () => Engine, withBackend: Api['withBackend']): Api {
   function keygen(seed?: Bytes): KeyPair {
     if (seed === undefined) return wipeAfter(randomBytes(lengths.seed), keygen);
-    const bytes = sizedBytesOf(seed, 'seed', lengths.seed);
+    const bytes = viewSizedBytes(seed, 'seed', lengths.seed);
     return exportPair(seededKey(engine(), bytes));
   }
 
   function sign(message: Bytes, secretKey: Bytes, ...rest: unknown[]): OwnedBytes {
     const usage = 'sign(message, secretKey, { context, extraEntropy }?)';
     return withSignOptions(rest, SIGN_OPTIONS, usage, (context, rnd) => {
-      const bytes = messageOf(message, usage);
-      const key = sizedBytesOf(secretKey, 'secretKey', lengths.secretKey, usage);
+      const bytes = viewMessage(message, usage);
+      const key = viewSizedBytes(secretKey, 'secretKey', lengths.secretKey, usage);
       return signatures.sign(encodedSecretKey(engine(), key), bytes, context, rnd);
     });
   }
@@ -41,13 +43,13 @@ function bind(engine: () => Engine, withBackend: Api['withBackend']): Api {
   function verify(signature: Bytes, message: Bytes, publicKey: Bytes, ...rest: unknown[]): boolean {
     const usage = 'verify(signature, message, publicKey, { context }?)';
     const context = onlyContextOf(rest, usage);
-    const item = signedOf(signature, message, usage);
-    const key = sizedBytesOf(publicKey, 'publicKey', lengths.publicKey, usage);
+    const item = viewSigned(signature, message, usage);
+    const key = viewSizedBytes(publicKey, 'publicKey', lengths.publicKey, usage);
     return signatures.verifyAll(encodedPublicKey(engine(), key), [item], context)[0] === true;
   }
 
   function getPublicKey(secretKey: Bytes): OwnedBytes {
-    const key = sizedBytesOf(secretKey, 'secretKey', lengths.secretKey);
+    const key = viewSizedBytes(secretKey, 'secretKey', lengths.secretKey);
     return exportPublic(encodedSecretKey(engine(), key));
   }
 

@@ -2,11 +2,13 @@
 
 import * as engine from '../engine/batches.js';
 import type { SecretKey } from '../engine/keys.js';
+import { copyArray } from '../shared/arguments.js';
+import { viewSizedBytes } from '../shared/byte-arguments.js';
 import { ZkDilithiumError } from '../shared/errors.js';
 import { MU_LENGTH } from '../shared/lengths.js';
 import type { OwnedBytes } from '../shared/types.js';
-import { arrayOf, messageOf, sizedBytesOf } from './arguments.js';
 import { MODULUS, unpackElements } from './elements.js';
+import { viewMessage } from './messages.js';
 import { contextOf, readOptions, rndOf, SIGN_OPTIONS } from './options.js';
 
 /** Runs `sign` with an `rnd` for each of `count` items, and then wipes those. */
@@ -32,9 +34,9 @@ export function signBatch(key: SecretKey, messages: unknown, rest: unknown[]): O
   const usage = 'signBatch([message, …], { context, extraEntropy }?)';
   const fields = readOptions(rest, SIGN_OPTIONS, usage);
   const context = contextOf(fields, usage);
-  const values = arrayOf(messages, 'messages', usage);
+  const values = copyArray(messages, 'messages', usage);
   return withRnds(fields, values.length, usage, (rnds) => {
-    const views = values.map((value, index) => messageOf(value, usage, `messages[${index}]`));
+    const views = values.map((value, index) => viewMessage(value, usage, `messages[${index}]`));
     return engine.signBatch(key, views, context, rnds);
   });
 }
@@ -42,10 +44,10 @@ export function signBatch(key: SecretKey, messages: unknown, rest: unknown[]): O
 export function signMuBatch(key: SecretKey, mus: unknown, rest: unknown[]): OwnedBytes[] {
   const usage = 'signMuBatch([mu, …], { extraEntropy }?)';
   const fields = readOptions(rest, ['extraEntropy'], usage);
-  const values = arrayOf(mus, 'mus', usage);
+  const values = copyArray(mus, 'mus', usage);
   return withRnds(fields, values.length, usage, (rnds) => {
     const views = values.map((value, index) => {
-      const mu = sizedBytesOf(value, `mus[${index}]`, MU_LENGTH, usage);
+      const mu = viewSizedBytes(value, `mus[${index}]`, MU_LENGTH, usage);
       // The engine would refuse it too, but later, and without saying which one it is.
       if (unpackElements(mu).every((element) => element < MODULUS)) return mu;
       const fault = `holds a value that is not below the modulus ${MODULUS}`;

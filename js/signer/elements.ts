@@ -1,7 +1,7 @@
 /** Lists of field elements. */
 
+import { describe } from '../shared/describe.js';
 import type { OwnedBytes } from '../shared/types.js';
-import { describe } from './arguments.js';
 
 /** The field's modulus q. */
 export const MODULUS = 7_340_033;

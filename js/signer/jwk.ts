@@ -10,11 +10,11 @@ import {
   seededKey,
 } from '../engine/keys.js';
 import { fromBase64url, toBase64url } from '../shared/base64url.js';
+import { describe } from '../shared/describe.js';
 import { ZkDilithiumError } from '../shared/errors.js';
 import { lengths } from '../shared/lengths.js';
 import type { PublicJwk, VerifyingKey } from '../shared/types.js';
 import { wipeAfter } from '../shared/wipe.js';
-import { describe } from './arguments.js';
 
 /** It is not registered. Its number is the version of the scheme and of the keys' bytes. */
 const ALG = 'zkDilithium-v1';

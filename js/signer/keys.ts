@@ -16,6 +16,7 @@ import {
   seededKey,
 } from '../engine/keys.js';
 import { muOf, sign, signMu, verifyAll, verifyMu } from '../engine/signatures.js';
+import { viewBytes, viewSizedBytes } from '../shared/byte-arguments.js';
 import { lengths, MU_LENGTH } from '../shared/lengths.js';
 import { randomBytes } from '../shared/random.js';
 import type * as types from '../shared/types.js';
@@ -28,10 +29,10 @@ import type {
   PublicJwk,
 } from '../shared/types.js';
 import { wipeAfter } from '../shared/wipe.js';
-import { batchOf, bytesOf, messageOf, signedOf, sizedBytesOf } from './arguments.js';
 import { signBatch, signMuBatch } from './batches.js';
 import { publicJwk, publicKeyOfJwk, toMember, withSecretKeyOfJwk } from './jwk.js';
 import { ENGINE_KEY, isSigningKey, isVerifyingKey, type LoadableKey, SIGNS } from './key-brand.js';
+import { viewBatch, viewMessage, viewSigned } from './messages.js';
 import { onlyContextOf, refuseExtra, SIGN_OPTIONS, withSignOptions } from './options.js';
 import { signStream, verifyStream } from './streams.js';
 
@@ -62,7 +63,7 @@ export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' |
     }
 
     static fromBytes(publicKey: Bytes): VerifyingKey {
-      const bytes = sizedBytesOf(publicKey, 'publicKey', lengths.publicKey);
+      const bytes = viewSizedBytes(publicKey, 'publicKey', lengths.publicKey);
       return new VerifyingKey(INTERNAL, expandPublic(encodedPublicKey(engine(), bytes)));
     }
 
@@ -82,7 +83,7 @@ export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' |
     verify(signature: Bytes, message: Bytes, ...rest: unknown[]): boolean {
       const usage = 'verify(signature, message, { context }?)';
       const context = onlyContextOf(rest, usage);
-      return verifyAll(this.#key, [signedOf(signature, message, usage)], context)[0] === true;
+      return verifyAll(this.#key, [viewSigned(signature, message, usage)], context)[0] === true;
     }
 
     verifyStream(signature: Bytes, source: ByteSource, ...rest: unknown[]): Promise<boolean> {
@@ -92,20 +93,20 @@ export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' |
     verifyMu(signature: Bytes, mu: Bytes, ...extra: unknown[]): boolean {
       const usage = 'verifyMu(signature, mu)';
       refuseExtra(extra, usage);
-      const bytes = bytesOf(signature, 'signature', usage);
-      return verifyMu(this.#key, bytes, sizedBytesOf(mu, 'mu', MU_LENGTH, usage));
+      const bytes = viewBytes(signature, 'signature', usage);
+      return verifyMu(this.#key, bytes, viewSizedBytes(mu, 'mu', MU_LENGTH, usage));
     }
 
     verifyBatch(items: readonly BatchItem[], ...rest: unknown[]): boolean[] {
       const usage = 'verifyBatch([{ signature, message }, …], { context }?)';
       const context = onlyContextOf(rest, usage);
-      return verifyBatch(this.#key, batchOf(items, usage), context);
+      return verifyBatch(this.#key, viewBatch(items, usage), context);
     }
 
     mu(message: Bytes, ...rest: unknown[]): OwnedBytes {
       const usage = 'mu(message, { context }?)';
       const context = onlyContextOf(rest, usage);
-      return muOf(this.#key, messageOf(message, usage), context);
+      return muOf(this.#key, viewMessage(message, usage), context);
     }
 
     toBytes(): OwnedBytes {
@@ -144,12 +145,12 @@ export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' |
     }
 
     static fromSeed(seed: Bytes): SigningKey {
-      const bytes = sizedBytesOf(seed, 'seed', lengths.seed);
+      const bytes = viewSizedBytes(seed, 'seed', lengths.seed);
       return new SigningKey(INTERNAL, seededKey(engine(), bytes));
     }
 
     static fromBytes(secretKey: Bytes): SigningKey {
-      const bytes = sizedBytesOf(secretKey, 'secretKey', lengths.secretKey);
+      const bytes = viewSizedBytes(secretKey, 'secretKey', lengths.secretKey);
       return new SigningKey(INTERNAL, encodedSecretKey(engine(), bytes));
     }
 
@@ -168,7 +169,7 @@ export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' |
     sign(message: Bytes, ...rest: unknown[]): OwnedBytes {
       const usage = 'sign(message, { context, extraEntropy }?)';
       return withSignOptions(rest, SIGN_OPTIONS, usage, (context, rnd) =>
-        sign(this.#key, messageOf(message, usage), context, rnd),
+        sign(this.#key, viewMessage(message, usage), context, rnd),
       );
     }
 
@@ -179,7 +180,7 @@ export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' |
     signMu(mu: Bytes, ...rest: unknown[]): OwnedBytes {
       const usage = 'signMu(mu, { extraEntropy }?)';
       return withSignOptions(rest, ['extraEntropy'], usage, (_, rnd) =>
-        signMu(this.#key, sizedBytesOf(mu, 'mu', MU_LENGTH, usage), rnd),
+        signMu(this.#key, viewSizedBytes(mu, 'mu', MU_LENGTH, usage), rnd),
       );
     }
 

@@ -6,10 +6,12 @@
  */
 
 import { NONE } from '../engine/signatures.js';
+import { checkOptions } from '../shared/arguments.js';
+import { viewBytes, viewSizedBytes } from '../shared/byte-arguments.js';
+import { citeUsage, describe, suggestEncoding } from '../shared/describe.js';
 import { MAX_CONTEXT_LENGTH, RND_LENGTH } from '../shared/lengths.js';
 import { randomBytes } from '../shared/random.js';
 import { wipeAfter } from '../shared/wipe.js';
-import { adviceFor, bytesOf, callIs, checkOptions, describe, sizedBytesOf } from './arguments.js';
 
 type Fields = Record<string, unknown>;
 
@@ -25,7 +27,7 @@ export function refuseExtra(extra: unknown[], usage: string): void {
     if (isFromMap(extra.slice(at))) return;
     if (value === undefined || typeof value === 'number') continue;
     if (describe(value) !== 'an Object') {
-      throw new TypeError(`${describe(value)} follows the last argument${callIs(usage)}`);
+      throw new TypeError(`${describe(value)} follows the last argument${citeUsage(usage)}`);
     }
     checkOptions(value, [], usage);
   }
@@ -44,7 +46,7 @@ export function readOptions(rest: unknown[], known: readonly string[], usage: st
 /** A copy of the context that the options give, which is empty if they give none. */
 export function contextOf({ context }: Fields, usage: string): Uint8Array {
   if (context === undefined) return NONE;
-  const bytes = bytesOf(context, 'options.context', usage);
+  const bytes = viewBytes(context, 'options.context', usage);
   if (bytes.length <= MAX_CONTEXT_LENGTH) return bytes.slice();
   throw new RangeError(
     `options.context must have at most ${MAX_CONTEXT_LENGTH} bytes, not ${bytes.length}`,
@@ -63,10 +65,10 @@ export function rndOf({ extraEntropy = false }: Fields, usage: string): Uint8Arr
   if (typeof extraEntropy !== 'object' || extraEntropy === null) {
     const given = describe(extraEntropy);
     throw new TypeError(
-      `options.extraEntropy must be a boolean or 32 bytes, not ${given}${adviceFor(extraEntropy)}${callIs(usage)}`,
+      `options.extraEntropy must be a boolean or 32 bytes, not ${given}${suggestEncoding(extraEntropy)}${citeUsage(usage)}`,
     );
   }
-  return sizedBytesOf(extraEntropy, 'options.extraEntropy', RND_LENGTH, usage).slice();
+  return viewSizedBytes(extraEntropy, 'options.extraEntropy', RND_LENGTH, usage).slice();
 }
 
 /** Checks the options of signing, and runs `sign` with them. */

@@ -1,6 +1,6 @@
 /** The three kinds of source that a stream can have, behind one interface. */
 
-import { callIs, describe } from './arguments.js';
+import { citeUsage, describe } from '../shared/describe.js';
 
 /** The chunks of a source, which have not been checked. */
 export interface Chunks {
@@ -27,6 +27,6 @@ export function chunksOf(value: unknown, usage: string): Chunks {
   const iterator = source[Symbol.asyncIterator]?.();
   if (iterator) return { next: () => iterator.next(), cancel: () => iterator.return?.() };
   throw new TypeError(
-    `source must be a Blob with stream(), a ReadableStream or an async iterable of bytes, not ${describe(value)}${callIs(usage)}`,
+    `source must be a Blob with stream(), a ReadableStream or an async iterable of bytes, not ${describe(value)}${citeUsage(usage)}`,
   );
 }

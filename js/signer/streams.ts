@@ -2,9 +2,10 @@
 
 import type { ExpandedSecretKey, PublicKey } from '../engine/keys.js';
 import { muReader, signingReader, verifyMu } from '../engine/signatures.js';
+import { viewBytes } from '../shared/byte-arguments.js';
+import { describe } from '../shared/describe.js';
 import { lengths } from '../shared/lengths.js';
 import type { OwnedBytes, StreamOptions } from '../shared/types.js';
-import { bytesOf, describe } from './arguments.js';
 import { contextOf, readOptions, rndOf } from './options.js';
 import { chunksOf } from './sources.js';
 
@@ -51,11 +52,11 @@ async function drain(
   try {
     let [total, busy] = [0, 0];
     for (let step = await next(); !step.done; step = await next()) {
-      const chunk = bytesOf(step.value, 'source chunk');
+      const chunk = viewBytes(step.value, 'source chunk');
       for (let at = 0, { length } = chunk; at < length; at += PIECE) {
         stopIfAborted();
         // Other code has run since the last piece, and may have taken the chunk's buffer away.
-        const piece = bytesOf(chunk, 'source chunk').subarray(at, at + PIECE);
+        const piece = viewBytes(chunk, 'source chunk').subarray(at, at + PIECE);
         const start = Date.now();
         update(piece);
         busy += Math.abs(Date.now() - start);
@@ -106,7 +107,7 @@ export async function verifyStream(
   const usage = 'verifyStream(signature, source, { context, signal, onProgress }?)';
   const options = readOptions(rest, OPTIONS, usage);
   // One byte too many is enough to keep a long signature invalid.
-  const copy = bytesOf(signature, 'signature', usage).slice(0, lengths.signature + 1);
+  const copy = viewBytes(signature, 'signature', usage).slice(0, lengths.signature + 1);
   const reader = muReader(key, contextOf(options, usage));
   await drain(source, options, usage, reader.update);
   return verifyMu(key, copy, reader.finish());

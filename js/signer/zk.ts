@@ -2,10 +2,11 @@
 
 import { commitTo, witnessOf } from '../engine/field.js';
 import type { PublicKey } from '../engine/keys.js';
+import { viewBytes, viewSizedBytes } from '../shared/byte-arguments.js';
+import { describe } from '../shared/describe.js';
 import { MU_LENGTH } from '../shared/lengths.js';
 import type { Bytes, OwnedBytes, VerifyingKey, Witness } from '../shared/types.js';
 import { wipeAfter } from '../shared/wipe.js';
-import { bytesOf, describe, sizedBytesOf } from './arguments.js';
 import { OPENING_LENGTH, readElements } from './elements.js';
 import { ENGINE_KEY, isVerifyingKey } from './key-brand.js';
 
@@ -35,6 +36,6 @@ export function commit(key: VerifyingKey, m: ArrayLike<number>, r: ArrayLike<num
 export function witness(key: VerifyingKey, signature: Bytes, mu: Bytes): Witness {
   const usage = 'witness(key, signature, mu)';
   const publicKey = keyOf(key, usage);
-  const bytes = bytesOf(signature, 'signature', usage);
-  return witnessOf(publicKey, bytes, sizedBytesOf(mu, 'mu', MU_LENGTH, usage));
+  const bytes = viewBytes(signature, 'signature', usage);
+  return witnessOf(publicKey, bytes, viewSizedBytes(mu, 'mu', MU_LENGTH, usage));
 }

@@ -1,5 +1,5 @@
-import { describe } from '../../signer/arguments.js';
-import { knownFieldsOf } from '../arguments.js';
+import { readKnownEntries } from '../../shared/arguments.js';
+import { describe } from '../../shared/describe.js';
 import { disposeSymbol } from '../brand.js';
 import { presentWith } from '../presentation.js';
 import { wasmProver } from '../prover/builds.js';
@@ -19,7 +19,7 @@ function startBuiltIn(): WorkerLike {
 
 /** A prover that leaves the page free. Its Worker starts on first use, and again after a failure. */
 export function createProverWorker(options: ProverWorkerOptions = {}): ProverWorker {
-  const given = knownFieldsOf(options, 'options', ['start']).get('start');
+  const given = readKnownEntries(options, 'options', ['start']).get('start');
   if (given !== undefined && typeof given !== 'function') {
     throw new TypeError(`options.start must be a function, not ${describe(given)}`);
   }

@@ -1,9 +1,9 @@
 /** Spent tokens in Redis. */
 
+import { checkFields, checkString } from '../../shared/arguments.js';
 import { toBase64url } from '../../shared/base64url.js';
+import { describe } from '../../shared/describe.js';
 import { randomBytes } from '../../shared/random.js';
-import { describe } from '../../signer/arguments.js';
-import { fieldsOf, stringOf } from '../options.js';
 import type { SpentTokenStore } from './spent.js';
 
 /** A client of ioredis, which has `call`, or of node-redis, which has `sendCommand`. */
@@ -87,8 +87,8 @@ export function redisStore(
   options: { prefix?: string | undefined } = {},
 ): SpentTokenStore {
   const { bare, prefixed } = sendersOf(client);
-  const { prefix = 'zkdilithium:spent:' } = fieldsOf(options, 'options', ['prefix']);
-  const start = stringOf(prefix, 'options.prefix');
+  const { prefix = 'zkdilithium:spent:' } = checkFields(options, 'options', ['prefix']);
+  const start = checkString(prefix, 'options.prefix');
   return {
     async spend(id, ttl) {
       const first = claim(bare, start + id, ttl);

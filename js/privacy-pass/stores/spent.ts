@@ -1,6 +1,6 @@
 /** Where an origin records spent tokens. */
 
-import { MAX_SKEW } from '../options.js';
+import { MAX_SKEW } from '../common/skew.js';
 
 /** A record of spent tokens that several origins can share. */
 export interface SpentTokenStore {

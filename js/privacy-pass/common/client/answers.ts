@@ -1,0 +1,51 @@
+/** What servers answer, as a client reads it: within limits, and quoted only once it is clean. */
+
+import type { OwnedBytes } from '../../../shared/types.js';
+import { discardBody, hasMediaType, readBody } from '../wire/body.js';
+
+const MAX_QUOTED_LENGTH = 200;
+
+/** Text from the network, fit for one line of a log or a terminal. */
+export function cleaned(text: string): string {
+  return text.replace(/[\p{C}\p{Zl}\p{Zp}]+/gu, ' ').trim();
+}
+
+export const textOf = (bytes: OwnedBytes): Promise<string> => new Response(bytes).text();
+
+/** An error with the response's `status` and `headers`. It quotes a body that is a short text. */
+async function refusalIn(response: Response): Promise<Error> {
+  const { status, headers } = response;
+  const body = hasMediaType(response, 'text/plain')
+    ? await readBody(response, { maxLength: MAX_QUOTED_LENGTH }).catch(() => undefined)
+    : undefined;
+  const text = typeof body === 'object' ? cleaned(await textOf(body)) : '';
+  const error = new Error(`it answered with status ${status}${text && `: ${text}`}`);
+  return Object.assign(error, { status, headers });
+}
+
+export interface Expected {
+  maxLength: number;
+  /** By default any. */
+  mediaType?: string;
+  /** Whether 206 is as good as 200. */
+  partial?: boolean;
+}
+
+/** The body of a response that is as expected. */
+export async function contentOf(
+  response: Response,
+  { maxLength, mediaType, partial }: Expected,
+): Promise<OwnedBytes> {
+  try {
+    const { status } = response;
+    if (status !== 200 && !(partial && status === 206)) throw await refusalIn(response);
+    if (mediaType && !hasMediaType(response, mediaType)) {
+      throw new Error(`its answer is not ${mediaType}`);
+    }
+    const body = await readBody(response, { maxLength });
+    if (typeof body === 'object') return body;
+    throw new Error(`its answer has more than ${maxLength} bytes`);
+  } finally {
+    discardBody(response);
+  }
+}

@@ -1,0 +1,82 @@
+/** A protected route, for either token type. */
+
+import { checkFunction } from '../../../shared/arguments.js';
+import { type Cors, checkRequest, corsOf, EXPOSED, refusal, withCors } from './http.js';
+import type { Refusal } from './redeemer.js';
+
+/** What `protect` takes for either token type. An unknown option is a `TypeError`. */
+export interface RouteOptions<Reason> {
+  /**
+   * `true` lets pages of any origin call the route, without cookies. A list names the origins whose
+   * pages may, with cookies. By default none can.
+   */
+  cors?: boolean | readonly string[] | undefined;
+  /** Sees each refusal, and the `cause` of a failure, which the client is not told. */
+  onRefusal?:
+    | ((refusal: { reason: Reason; cause?: unknown }, request: Request) => void)
+    | undefined;
+}
+
+export const ROUTE_OPTIONS = ['cors', 'onRefusal'] as const;
+
+/** Serves a request that was let in. `rest` is whatever else the framework passed. */
+export type ProtectedHandler<Verdict, Rest extends unknown[]> = (
+  request: Request,
+  verdict: Verdict,
+  ...rest: Rest
+) => Response | PromiseLike<Response>;
+
+/** A refusal that HTTP has a status of its own for. */
+export interface HttpRefusal extends Refusal<string> {
+  status?: number;
+  /** In seconds. */
+  retryAfter?: number;
+}
+
+/** A token type, as a route sees it. Neither method throws, unless the platform fails. */
+export interface Gate<Verdict extends { ok: true }> {
+  /** The `WWW-Authenticate` value. */
+  challenge(): string;
+  /** Lets a request in, refuses it, or answers it in place of the route. */
+  admit(request: Request): Promise<Verdict | HttpRefusal | Response>;
+}
+
+/** The token may be good, so a new challenge would only waste another. */
+const OUR_FAULTS = ['store-full', 'store-failed', 'internal'];
+
+export function guard<Verdict extends { ok: true }, Rest extends unknown[]>(
+  gate: Gate<Verdict>,
+  handler: ProtectedHandler<Verdict, Rest>,
+  options: Record<(typeof ROUTE_OPTIONS)[number], unknown>,
+): (request: Request, ...rest: Rest) => Promise<Response> {
+  checkFunction(handler, 'handler');
+  const cors: Cors = corsOf(options.cors);
+  const onRefusal = options.onRefusal as RouteOptions<string>['onRefusal'];
+  if (onRefusal !== undefined) checkFunction(onRefusal, 'options.onRefusal');
+
+  function turnAway(refused: HttpRefusal, request: Request): Response {
+    const { reason, cause, retryAfter, status = OUR_FAULTS.includes(reason) ? 503 : 401 } = refused;
+    // They are exposed even without `cors`, for an application that has CORS of its own.
+    const headers: Record<string, string> = {
+      'cache-control': 'no-store',
+      'access-control-expose-headers': EXPOSED,
+    };
+    if (retryAfter !== undefined) headers['retry-after'] = String(retryAfter);
+    try {
+      if (status === 401) headers['www-authenticate'] = gate.challenge();
+    } catch (failure) {
+      return turnAway({ ok: false, reason: 'internal', cause: failure }, request);
+    }
+    onRefusal?.(cause === undefined ? { reason } : { reason, cause }, request);
+    return refusal(status, reason, headers);
+  }
+
+  return async (request, ...rest) => {
+    checkRequest(request);
+    return withCors(cors, request, async () => {
+      const outcome = await gate.admit(request);
+      if (outcome instanceof Response) return outcome;
+      return outcome.ok ? handler(request, outcome, ...rest) : turnAway(outcome, request);
+    });
+  };
+}

@@ -1,0 +1,192 @@
+/** The origin: it challenges clients, and accepts each token once. */
+
+import { checkBoolean, checkFields, checkInteger, checkList } from '../../../shared/arguments.js';
+import { toBase64url } from '../../../shared/base64url.js';
+import { viewBytes } from '../../../shared/byte-arguments.js';
+import { readBe16 } from '../../../shared/bytes.js';
+import type { Bytes, OwnedBytes, VerifyingKey } from '../../../shared/types.js';
+import type { LoadableKey } from '../../../signer/key-brand.js';
+import {
+  guard,
+  type ProtectedHandler,
+  ROUTE_OPTIONS,
+  type RouteOptions,
+} from '../../common/server/guard.js';
+import {
+  COMMON_OPTIONS,
+  type CommonOriginOptions,
+  originSettingsOf,
+} from '../../common/server/origin-options.js';
+import {
+  Redeemer,
+  refuse,
+  type TokenCheck,
+  type TrustedKey,
+} from '../../common/server/redeemer.js';
+import type { TimeWindow } from '../../common/server/windows.js';
+import { encodeWwwAuthenticate, findToken, MAX_AUTHORIZATION } from '../../common/wire/headers.js';
+import { keyId, verifyingKeyOf } from '../key-ids.js';
+import { isInField, isSigned } from '../opening.js';
+import { DIGEST_AT, KEY_ID_AT, NONCE_AT, R_AT, SIGNATURE_AT, TOKEN_LENGTH } from '../wire/token.js';
+import { checkTokenType } from '../wire/token-type.js';
+
+/** Options for {@link Origin}. An unknown option is a `TypeError`. */
+export interface OriginOptions extends CommonOriginOptions {
+  /** The issuer's keys. Challenges name the first, and tokens may be of any. */
+  keys: readonly VerifyingKey[];
+  /** By default 0x5A44, which is unregistered. */
+  tokenType?: number | undefined;
+  /** A challenge is honoured for at least this many seconds, and at most twice. By default 300. */
+  maxAge?: number | undefined;
+  /**
+   * Whether challenges carry the key, which takes 4,154 characters. By default those of
+   * {@link Origin.challenge} do, and those of {@link Origin.protect} do not.
+   */
+  includeKey?: boolean | undefined;
+}
+
+/** Why a token was refused. Later releases may add reasons. */
+export type RefusalReason =
+  /** There is no value, or it has no `PrivateToken` credentials. */
+  | 'missing'
+  /** The value has more than 16,384 characters. */
+  | 'too-long'
+  /** The syntax, the base64url, the token's length, its `r` or the argument's type is wrong. */
+  | 'malformed'
+  /** The token is of another type. */
+  | 'wrong-type'
+  /** The token's key is not one of `keys`. */
+  | 'unknown-key'
+  /** The challenge has expired, or is not this origin's. */
+  | 'unknown-challenge'
+  /** The signature does not verify. */
+  | 'invalid-signature'
+  /** The token has been accepted before. */
+  | 'spent'
+  /** The memory holds `capacity` tokens whose challenges are still honoured. */
+  | 'store-full'
+  /** The store threw, gave no boolean, or took too long. */
+  | 'store-failed'
+  /** The platform failed, through no fault of the token. */
+  | 'internal';
+
+/** The verdict on a token. `cause` is the error behind `store-failed`, `internal` or a wrong type. */
+export type Redemption = { ok: true } | { ok: false; reason: RefusalReason; cause?: unknown };
+
+const OPTIONS = [...COMMON_OPTIONS, 'keys', 'tokenType', 'maxAge', 'includeKey'] as const;
+
+const SIGNED: TokenCheck<LoadableKey, Redemption, 'malformed' | 'invalid-signature'> = {
+  digestAt: DIGEST_AT,
+  keyIdAt: KEY_ID_AT,
+  verify(token, key) {
+    if (!isInField(token, R_AT, SIGNATURE_AT)) return refuse('malformed');
+    if (!isSigned(key, token)) return refuse('invalid-signature');
+    const id = toBase64url(token.subarray(NONCE_AT, DIGEST_AT));
+    return { ok: true, id, verdict: { ok: true } };
+  },
+};
+
+/** The bytes of a token, which the caller cannot change any more, or why there are none. */
+function tokenIn(presented: unknown, tokenType: number): Uint8Array | Redemption {
+  if (presented === null || presented === undefined) return refuse('missing');
+  if (typeof presented === 'string') {
+    if (presented.length > MAX_AUTHORIZATION) return refuse('too-long');
+    const found = findToken(presented, tokenType);
+    return typeof found === 'string' ? refuse(found) : found;
+  }
+  try {
+    const usage = 'redeem(token or Authorization value)';
+    // One byte too many is enough to refuse it.
+    const token = viewBytes(presented, 'token', usage).slice(0, TOKEN_LENGTH + 1);
+    return token.length < 2 || readBe16(token) === tokenType ? token : refuse('wrong-type');
+  } catch (cause) {
+    return { ok: false, reason: 'malformed', cause };
+  }
+}
+
+function trustedKeysOf(keys: unknown, name: string): TrustedKey<LoadableKey>[] {
+  return checkList(keys, name, 1, verifyingKeyOf).map((key) => ({ key, id: keyId(key) }));
+}
+
+/** Asks for linkable tokens, and accepts each once. */
+export class Origin {
+  readonly #tokenType: number;
+  readonly #maxAge: number;
+  readonly #includeKey: boolean | undefined;
+  readonly #redeemer: Redeemer;
+  #keys: TrustedKey<LoadableKey>[];
+  /** The last `WWW-Authenticate` value that was made with the key. */
+  #long: { window: TimeWindow; header: string } | undefined;
+
+  constructor(options: OriginOptions) {
+    const fields = checkFields(options, 'options', OPTIONS);
+    const { includeKey } = fields;
+    const settings = originSettingsOf(fields, 0);
+    this.#keys = trustedKeysOf(fields.keys, 'options.keys');
+    this.#maxAge = checkInteger(fields.maxAge ?? 300, 'options.maxAge', 1, 31_536_000);
+    this.#includeKey =
+      includeKey === undefined ? includeKey : checkBoolean(includeKey, 'options.includeKey');
+    this.#tokenType = checkTokenType(fields.tokenType);
+    const length = 1000 * this.#maxAge;
+    this.#redeemer = new Redeemer(this.#tokenType, settings, {
+      length,
+      early: Math.max(length, settings.ahead),
+      late: length + settings.behind,
+      // The context fixes the expiry, so all who share the secret agree on it, whatever their maxAge.
+      context: (start) => `zkdilithium token context ${start + 2 * length}`,
+    });
+  }
+
+  /** Replaces the issuer's keys. Challenges and spent tokens stay as they are. */
+  setKeys(keys: readonly VerifyingKey[]): void {
+    this.#keys = trustedKeysOf(keys, 'keys');
+    this.#long = undefined;
+  }
+
+  /** The current challenge, and the `WWW-Authenticate` value to send with status 401. */
+  async challenge(): Promise<{ challenge: OwnedBytes; header: string }> {
+    const window = this.#redeemer.current();
+    const header = this.#header(window, this.#includeKey ?? true);
+    return { challenge: window.challenge.slice(), header };
+  }
+
+  #header(window: TimeWindow, includeKey: boolean): string {
+    const offer = { challenge: window.challenge, maxAge: this.#maxAge };
+    if (!includeKey) return encodeWwwAuthenticate([offer]);
+    if (this.#long?.window !== window) {
+      const tokenKey = this.#keys[0]?.key.toBytes();
+      this.#long = { window, header: encodeWwwAuthenticate([{ ...offer, tokenKey }]) };
+    }
+    return this.#long.header;
+  }
+
+  /**
+   * Wraps a handler of `Request` and `Response`, so that it sees only requests whose token has just
+   * been spent. The others get 401 and a challenge, or 503 if the origin is at fault.
+   */
+  protect<Rest extends unknown[] = []>(
+    handler: ProtectedHandler<{ ok: true }, Rest>,
+    options: RouteOptions<RefusalReason> = {},
+  ): (request: Request, ...rest: Rest) => Promise<Response> {
+    const gate = {
+      challenge: () => this.#header(this.#redeemer.current(), this.#includeKey ?? false),
+      admit: ({ headers }: Request) => this.redeem(headers.get('authorization')),
+    };
+    return guard(gate, handler, checkFields(options, 'options', ROUTE_OPTIONS));
+  }
+
+  /**
+   * Checks a token and spends it. It never throws.
+   * @param token - A token's bytes, or a request's `Authorization` value.
+   */
+  async redeem(token: Bytes | string | null | undefined): Promise<Redemption> {
+    try {
+      const bytes = tokenIn(token, this.#tokenType);
+      if ('ok' in bytes) return bytes;
+      if (bytes.length !== TOKEN_LENGTH) return refuse('malformed');
+      return await this.#redeemer.redeem(bytes, this.#keys, SIGNED);
+    } catch (cause) {
+      return { ok: false, reason: 'internal', cause };
+    }
+  }
+}

@@ -1,0 +1,275 @@
+/** The origin of unlinkable tokens: it checks proofs, and accepts each tag once. */
+
+import { MAX_LIMIT } from '../../../credentials/limits.js';
+import type { Attributes, IssuerInfo, VerifyPresentation } from '../../../credentials/types.js';
+import { verifyPresentation } from '../../../credentials.js';
+import { checkFields, checkFunction, checkInteger } from '../../../shared/arguments.js';
+import { toBase64url } from '../../../shared/base64url.js';
+import { viewBytes } from '../../../shared/byte-arguments.js';
+import { readBe16 } from '../../../shared/bytes.js';
+import type { Bytes, OwnedBytes } from '../../../shared/types.js';
+import { canonicalName } from '../../common/names.js';
+import {
+  guard,
+  type ProtectedHandler,
+  ROUTE_OPTIONS,
+  type RouteOptions,
+} from '../../common/server/guard.js';
+import { BODY_TIMEOUT } from '../../common/server/http.js';
+import {
+  COMMON_OPTIONS,
+  type CommonOriginOptions,
+  originSettingsOf,
+} from '../../common/server/origin-options.js';
+import {
+  Redeemer,
+  type Refusal,
+  refuse,
+  type TokenCheck,
+  type TrustedKey,
+} from '../../common/server/redeemer.js';
+import type { TimeWindow } from '../../common/server/windows.js';
+import {
+  DIGEST_AT,
+  encodeDemand,
+  KEY_ID_AT,
+  MAX_DURATION,
+  MAX_TOKEN_LENGTH,
+  PRESENTATION_AT,
+  policyFor,
+  TOKEN_TYPE,
+} from '../wire/messages.js';
+import {
+  POLICY_FIELDS,
+  type RoutePolicy,
+  resolveTerms,
+  type Terms,
+  termsOf,
+} from '../wire/policy.js';
+import { issuerInfosOf, keysThatFit } from './credential-keys.js';
+import { Intake } from './intake.js';
+import { type Finish, PassGate } from './pass-gate.js';
+
+/** Options for {@link UnlinkableOrigin}. An unknown option is a `TypeError`. */
+export interface UnlinkableOriginOptions extends CommonOriginOptions {
+  /** One to four of the issuer's keys. Each has a quota of its own. */
+  keys: readonly IssuerInfo[];
+  /** How many tokens one holder may spend in a window, over all routes. From 1 to 261,983. */
+  limit: number;
+  /** The length of a window in seconds, up to a day. Windows are aligned to the epoch. */
+  window: number;
+  /** Checks proofs. That of `zkdilithium/credentials/native` does so off the event loop. */
+  verify?: VerifyPresentation | undefined;
+  /** How many proofs may wait or be checked at once. Further ones are refused. By default 64. */
+  maxPending?: number | undefined;
+  /** How many milliseconds a client has to send its token. By default 10,000. */
+  bodyTimeout?: number | undefined;
+}
+
+/** Options for {@link UnlinkableOrigin.protect}. An unknown option is a `TypeError`. */
+export interface UnlinkableRouteOptions extends RoutePolicy, RouteOptions<UnlinkableRefusalReason> {
+  /**
+   * For how many seconds, up to a day, a pass can be used again. Its requests are then linkable to
+   * each other, and are not counted. By default a pass works once.
+   */
+  passLifetime?: number | undefined;
+}
+
+/** Why a token or a pass was refused. Later releases may add reasons. */
+export type UnlinkableRefusalReason =
+  /** There is neither a token nor a pass. */
+  | 'missing'
+  /** The token has more than 145,066 bytes, or the values that it shows do not fit in a pass. */
+  | 'too-long'
+  /** The token did not arrive within `bodyTimeout`. */
+  | 'too-slow'
+  /** The token is too short or is not bytes, or its body broke off. */
+  | 'malformed'
+  /** The token is of another type. */
+  | 'wrong-type'
+  /** The token's key is not one of `keys`. */
+  | 'unknown-key'
+  /** The challenge has expired, or is not this origin's. */
+  | 'unknown-challenge'
+  /** The proof does not hold for this origin, window and policy. */
+  | 'invalid-proof'
+  /** The pass has expired, or is not for this route. */
+  | 'invalid-pass'
+  /** The tag or the pass has been accepted before. Every token past the limit repeats a tag. */
+  | 'spent'
+  /** Too many tokens are arriving or waiting. This one may be sent again. */
+  | 'busy'
+  /** The memory holds `capacity` records that are still needed. */
+  | 'store-full'
+  /** The store threw, gave no boolean, or took too long. */
+  | 'store-failed'
+  /** The platform failed, or no key fits the policy. */
+  | 'internal';
+
+/** A visit that is let in, with the attributes that it showed. */
+export interface Visit {
+  ok: true;
+  attributes: Attributes;
+}
+
+/** The verdict on an unlinkable token. */
+export type UnlinkableRedemption =
+  Visit | { ok: false; reason: UnlinkableRefusalReason; cause?: unknown };
+
+const OPTIONS = [
+  ...COMMON_OPTIONS,
+  'keys',
+  'limit',
+  'window',
+  'verify',
+  'maxPending',
+  'bodyTimeout',
+] as const;
+
+/** How long after its window a token is still taken, in milliseconds: the time to prove and send. */
+const IN_FLIGHT = 30_000;
+
+/** Asks for unlinkable tokens, and accepts at most `limit` from one holder in each window. */
+export class UnlinkableOrigin {
+  /** The configured name, and never the `Host` header: a relay could choose that. */
+  readonly #audience: string;
+  readonly #issuerName: string;
+  readonly #quota: { limit: number; windowLength: number };
+  readonly #clockSkew: number;
+  readonly #verify: VerifyPresentation;
+  readonly #intake: Intake;
+  readonly #redeemer: Redeemer;
+  #keys: TrustedKey<IssuerInfo>[];
+
+  constructor(options: UnlinkableOriginOptions) {
+    const fields = checkFields(options, 'options', OPTIONS);
+    const { verify = verifyPresentation, maxPending = 64, bodyTimeout = BODY_TIMEOUT } = fields;
+    const settings = originSettingsOf(fields, 300);
+    this.#audience = canonicalName(settings.name);
+    this.#issuerName = canonicalName(settings.issuerName);
+    this.#keys = issuerInfosOf(fields.keys, 'options.keys');
+    const limit = checkInteger(fields.limit, 'options.limit', 1, MAX_LIMIT);
+    const windowLength = checkInteger(fields.window, 'options.window', 1, MAX_DURATION);
+    this.#quota = { limit, windowLength };
+    this.#clockSkew = settings.behind;
+    checkFunction(verify, 'options.verify');
+    this.#verify = verify as VerifyPresentation;
+    this.#intake = new Intake(
+      checkInteger(maxPending, 'options.maxPending', 1, 4096),
+      checkInteger(bodyTimeout, 'options.bodyTimeout', 1, 300_000),
+    );
+    this.#redeemer = new Redeemer(TOKEN_TYPE, settings, {
+      length: 1000 * windowLength,
+      early: settings.ahead,
+      late: IN_FLIGHT + settings.behind,
+      context: (start) => `zkdilithium unlinkable context ${start} ${windowLength} ${limit}`,
+    });
+  }
+
+  /** Replaces the issuer's keys. Challenges and spent tags stay as they are. */
+  setKeys(keys: readonly IssuerInfo[]): void {
+    this.#keys = issuerInfosOf(keys, 'keys');
+  }
+
+  /**
+   * Wraps a handler of `Request` and `Response`, so that it sees only visits that meet the policy and
+   * are within the limit. The wrapper sends the challenge, takes the token and gives the pass, all at
+   * the route's own URL, so it must get every method.
+   */
+  protect<Rest extends unknown[] = []>(
+    handler: ProtectedHandler<Visit, Rest>,
+    options: UnlinkableRouteOptions = {},
+  ): (request: Request, ...rest: Rest) => Promise<Response> {
+    const known = [...POLICY_FIELDS, 'passLifetime', ...ROUTE_OPTIONS] as const;
+    const fields = checkFields(options, 'options', known);
+    const terms = this.#termsOf(fields, 'options');
+    const lifetime = checkInteger(
+      fields.passLifetime ?? 0,
+      'options.passLifetime',
+      0,
+      MAX_DURATION,
+    );
+    const gate = new PassGate({
+      binding: JSON.stringify([this.#audience, this.#issuerName, this.#quota, terms, lifetime]),
+      lifetime: 1000 * lifetime,
+      clockSkew: this.#clockSkew,
+      intake: this.#intake,
+      redeemer: this.#redeemer,
+      challenge: () => this.#header(this.#redeemer.current(), terms, lifetime),
+      redeem: (token, finish) => this.#redeem(token, terms, finish),
+      trusts: (keyId) => this.#keys.some(({ id }) => toBase64url(id) === keyId),
+    });
+    return guard(gate, handler, fields);
+  }
+
+  /** The current challenge, and its `WWW-Authenticate` value, for a transport of your own. */
+  async challenge(policy: RoutePolicy = {}): Promise<{ challenge: OwnedBytes; header: string }> {
+    const terms = this.#termsOf(checkFields(policy, 'policy', POLICY_FIELDS), 'policy');
+    const window = this.#redeemer.current();
+    return { challenge: window.challenge.slice(), header: this.#header(window, terms, 0) };
+  }
+
+  /** Checks a token, and spends its tag. It throws only for a bad `policy`. */
+  async redeem(token: Bytes, policy: RoutePolicy = {}): Promise<UnlinkableRedemption> {
+    const terms = this.#termsOf(checkFields(policy, 'policy', POLICY_FIELDS), 'policy');
+    let bytes: Uint8Array;
+    try {
+      // A copy, which the caller cannot change. One byte too many is enough to refuse it.
+      bytes = viewBytes(token, 'token').slice(0, MAX_TOKEN_LENGTH + 1);
+    } catch (cause) {
+      return { ok: false, reason: 'malformed', cause };
+    }
+    return this.#redeem(bytes, terms, (attributes): Visit => ({ ok: true, attributes }));
+  }
+
+  #termsOf(fields: { show: unknown; bounds: unknown }, name: string): Terms {
+    const terms = termsOf(fields, name);
+    // While a module loads in Workers, which is when routes are made, the clock says 1970.
+    keysThatFit(this.#keys, resolveTerms(terms, Date.now() || Date.UTC(2027, 0)));
+    return terms;
+  }
+
+  #header({ challenge, start }: TimeWindow, terms: Terms, passLifetime: number): string {
+    const keyIds = keysThatFit(this.#keys, resolveTerms(terms, start)).map(({ id }) => id);
+    const windowStart = start / 1000;
+    return encodeDemand({ challenge, keyIds, windowStart, ...this.#quota, terms, passLifetime });
+  }
+
+  async #redeem<Verdict extends { ok: true }>(
+    token: Uint8Array,
+    terms: Terms,
+    finish: Finish<Verdict>,
+  ): Promise<Verdict | Refusal<UnlinkableRefusalReason>> {
+    if (token.length > MAX_TOKEN_LENGTH) return refuse('too-long');
+    if (token.length >= 2 && readBe16(token) !== TOKEN_TYPE) return refuse('wrong-type');
+    if (token.length <= PRESENTATION_AT) return refuse('malformed');
+    try {
+      const keys = keysThatFit(this.#keys, resolveTerms(terms, this.#redeemer.now()));
+      return await this.#redeemer.redeem(token, keys, this.#proofCheck(terms, finish));
+    } catch (cause) {
+      return { ok: false, reason: 'internal', cause };
+    }
+  }
+
+  #proofCheck<Verdict extends { ok: true }>(
+    terms: Terms,
+    finish: Finish<Verdict>,
+  ): TokenCheck<IssuerInfo, Verdict, UnlinkableRefusalReason> {
+    const verify = this.#verify;
+    return {
+      digestAt: DIGEST_AT,
+      keyIdAt: KEY_ID_AT,
+      verify: async (token, info, { challenge, start }) => {
+        const demand = { challenge, windowStart: start / 1000, ...this.#quota, terms };
+        const policy = policyFor(demand, this.#audience);
+        const presentation = token.subarray(PRESENTATION_AT);
+        const checked = await this.#intake.run(() => verify(presentation, info, policy));
+        if (checked === 'busy') return refuse('busy');
+        if (checked.ok !== true || !checked.tag) return refuse('invalid-proof');
+        const verdict = finish(checked.attributes, toBase64url(info.id));
+        if (!verdict.ok) return verdict;
+        return { ok: true, id: `tag:${toBase64url(checked.tag)}`, verdict };
+      },
+    };
+  }
+}

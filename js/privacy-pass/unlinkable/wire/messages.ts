@@ -1,0 +1,137 @@
+/** The challenge, the token and the pass header of the unlinkable token type. */
+
+import {
+  ISSUER_ID_LENGTH as ID_LENGTH,
+  MAX_LIMIT,
+  MAX_PRESENTATION_LENGTH,
+} from '../../../credentials/limits.js';
+import { checkFields, checkInteger } from '../../../shared/arguments.js';
+import { latin1, toBase64url } from '../../../shared/base64url.js';
+import { ascii, be16, concat } from '../../../shared/bytes.js';
+import { ZkDilithiumError } from '../../../shared/errors.js';
+import type { OwnedBytes } from '../../../shared/types.js';
+import { bytesIn, encodeWwwAuthenticate, type Offer } from '../../common/wire/headers.js';
+import type { MediaTypes } from '../../common/wire/issuer-http.js';
+import { sha256 } from '../../common/wire/sha256.js';
+import { POLICY_FIELDS, resolveTerms, type Terms, termsOf } from './policy.js';
+
+/** Unregistered. The letters are "ZE". */
+export const TOKEN_TYPE = 0x5a45;
+
+/** The media types of issuance are those of the ARC draft. */
+export const CREDENTIAL: MediaTypes = {
+  request: 'application/private-credential-request',
+  response: 'application/private-credential-response',
+};
+export const REDEMPTION: MediaTypes = {
+  request: 'application/private-token',
+  response: 'application/private-token-pass',
+};
+
+/** A token is its type, the SHA-256 of its challenge, the issuer's id, and a presentation. */
+export const DIGEST_AT = 2;
+export const KEY_ID_AT = 34;
+export const PRESENTATION_AT = 66;
+export const MAX_TOKEN_LENGTH = PRESENTATION_AT + MAX_PRESENTATION_LENGTH;
+
+/** With its header's name, a pass fits the 8 KB that nginx allows. */
+export const MAX_PASS_LENGTH = 8000;
+
+/** Each further key is one more way to tell clients apart. */
+export const MAX_KEYS = 4;
+/** In seconds: for a time window, and for the life of a pass. */
+export const MAX_DURATION = 86_400;
+
+/** All that a challenge says. Times are in seconds. */
+export interface Demand {
+  /** The encoded `TokenChallenge`. */
+  challenge: Uint8Array;
+  /** The ids of the issuer's keys that the origin accepts. */
+  keyIds: Uint8Array[];
+  windowStart: number;
+  windowLength: number;
+  limit: number;
+  terms: Terms;
+  /** 0 for a pass that works once. */
+  passLifetime: number;
+}
+
+export function encodeDemand(demand: Demand): string {
+  const parameters = {
+    'rate-limit': demand.limit,
+    'window-start': demand.windowStart,
+    'window-length': demand.windowLength,
+    'key-ids': toBase64url(concat(...demand.keyIds)),
+    policy: toBase64url(concat(ascii(JSON.stringify(demand.terms)))),
+    ...(demand.passLifetime > 0 && { 'pass-lifetime': demand.passLifetime }),
+  };
+  return [
+    encodeWwwAuthenticate([{ challenge: demand.challenge }]),
+    ...Object.entries(parameters).map(([name, value]) => `${name}="${value}"`),
+  ].join(', ');
+}
+
+const malformed = (what: string): ZkDilithiumError =>
+  new ZkDilithiumError('INVALID_CHALLENGE', `the challenge has no well-formed ${what}`);
+
+/** @throws `ZkDilithiumError` `INVALID_CHALLENGE`, whose message quotes nothing from the origin. */
+export function decodeDemand({ challenge, entry }: Offer): Demand {
+  function parsed<T>(name: string, parse: (name: string) => T): T {
+    try {
+      return parse(name);
+    } catch {
+      throw malformed(name);
+    }
+  }
+  const integer = (name: string, most: number): number =>
+    parsed(name, () => checkInteger(Number(/^\d+$/.exec(entry.get(name) ?? '')), name, 1, most));
+
+  const windowLength = integer('window-length', MAX_DURATION);
+  const windowStart = integer('window-start', 2 ** 40);
+  if (windowStart % windowLength !== 0) throw malformed('window-start');
+  const ids = bytesIn(entry, 'key-ids');
+  if (!ids || ids.length % ID_LENGTH !== 0 || ids.length > MAX_KEYS * ID_LENGTH) {
+    throw malformed('key-ids');
+  }
+  return {
+    challenge,
+    keyIds: Array.from({ length: ids.length / ID_LENGTH }, (_, index) =>
+      ids.subarray(index * ID_LENGTH, (index + 1) * ID_LENGTH),
+    ),
+    windowStart,
+    windowLength,
+    limit: integer('rate-limit', MAX_LIMIT),
+    terms: parsed('policy', (name) => {
+      const policy = JSON.parse(latin1(bytesIn(entry, name) ?? new Uint8Array(0)));
+      return termsOf(checkFields(policy, name, POLICY_FIELDS), name);
+    }),
+    passLifetime: entry.has('pass-lifetime') ? integer('pass-lifetime', MAX_DURATION) : 0,
+  };
+}
+
+/**
+ * The policy of the presentation, which the holder and the origin each work out for themselves. The
+ * scope is the time window alone, so neither another route nor another challenge brings a new quota.
+ */
+export function policyFor(
+  demand: Omit<Demand, 'keyIds' | 'passLifetime'>,
+  audience: string,
+): Terms & { audience: string; nonce: OwnedBytes; scope: OwnedBytes; limit: number } {
+  const { challenge, windowStart, windowLength, limit, terms } = demand;
+  const scope = concat(ascii(`window ${windowStart} ${windowLength}`));
+  const resolved = resolveTerms(terms, 1000 * windowStart);
+  return { ...resolved, audience, nonce: sha256(challenge), scope, limit };
+}
+
+export function encodeUnlinkableToken(
+  challenge: Uint8Array,
+  keyId: Uint8Array,
+  presentation: Uint8Array,
+): OwnedBytes {
+  return concat(be16(TOKEN_TYPE), sha256(challenge), keyId, presentation);
+}
+
+/** The `Authorization` value that presents a pass. */
+export function passHeader(pass: Uint8Array): string {
+  return `PrivateToken pass="${toBase64url(pass)}"`;
+}
