@@ -89,6 +89,7 @@ export async function loadTokens(
     verify: api.verifyPresentation,
     bodyTimeout: 1000,
     store: { spend: (id) => !spent.has(id) && Boolean(spent.add(id)) },
+    secret: new Uint8Array(32),
   });
   const route = origin.protect(() => new Response(), POLICY);
 

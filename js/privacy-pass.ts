@@ -1,9 +1,6 @@
 /**
- * An issuer, an origin and a client for Privacy Pass, framed as in RFC 9577 and RFC 9578.
- *
- * These tokens are linkable: a token shows the signature, so an issuer that sees it can match it to
- * its request. The token type is unregistered. `zkdilithium/privacy-pass/unlinkable` has tokens that
- * cannot be matched.
+ * What both Privacy Pass tokens share: the stores, and the challenge of RFC 9577. The tokens are in
+ * `zkdilithium/privacy-pass/unlinkable` and `zkdilithium/privacy-pass/linkable`.
  * @packageDocumentation
  */
 
@@ -17,30 +14,21 @@ export {
 } from './privacy-pass/common/wire/challenge.js';
 export {
   type ChallengeParameters,
-  decodeAuthorization,
   decodeWwwAuthenticate,
-  encodeAuthorization,
   encodeWwwAuthenticate,
 } from './privacy-pass/common/wire/headers.js';
 export type { IssuerDirectory } from './privacy-pass/common/wire/issuer-http.js';
 export {
-  createTokenRequest,
-  type PendingToken,
-  type TokenRequestOptions,
-} from './privacy-pass/linkable/client/token-request.js';
-export {
-  type FetchWithTokenOptions,
-  fetchWithToken,
-  type ObtainTokensOptions,
-  obtainTokens,
-} from './privacy-pass/linkable/client/visit.js';
-export { Issuer, type IssuerOptions } from './privacy-pass/linkable/server/issuer.js';
-export {
-  Origin,
-  type OriginOptions,
-  type Redemption,
-  type RefusalReason,
-} from './privacy-pass/linkable/server/origin.js';
-export { decodeToken, encodeToken, type Token } from './privacy-pass/linkable/wire/token.js';
+  moved as createTokenRequest,
+  moved as decodeAuthorization,
+  moved as decodeToken,
+  moved as encodeAuthorization,
+  moved as encodeToken,
+  moved as fetchWithToken,
+  moved as Issuer,
+  moved as obtainTokens,
+  moved as Origin,
+} from './privacy-pass/moved.js';
+export { memoryStore } from './privacy-pass/stores/memory.js';
 export { type RedisClient, redisStore } from './privacy-pass/stores/redis.js';
-export type { SpentTokenStore } from './privacy-pass/stores/spent.js';
+export type { SpentTokenStore, Store } from './privacy-pass/stores/store.js';

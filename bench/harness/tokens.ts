@@ -1,13 +1,13 @@
 /** The Privacy Pass rows, each beside the bare call inside it. */
 
 import type { Api } from 'zkdilithium';
+import { encodeTokenChallenge } from 'zkdilithium/privacy-pass';
 import {
   createTokenRequest,
   encodeAuthorization,
-  encodeTokenChallenge,
   Issuer,
   Origin,
-} from 'zkdilithium/privacy-pass';
+} from 'zkdilithium/privacy-pass/linkable';
 import type { Result } from './measure.js';
 import { mean, median } from './statistics.js';
 import { localTask, type Subject } from './task.js';

@@ -12,6 +12,7 @@ const TABLE: Record<string, 'anywhere' | 'node'> = {
   './credentials/native': 'node',
   './credentials/worker': 'anywhere',
   './privacy-pass': 'anywhere',
+  './privacy-pass/linkable': 'anywhere',
   './privacy-pass/unlinkable': 'anywhere',
   './privacy-pass/node': 'node',
 };

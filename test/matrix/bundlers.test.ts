@@ -118,7 +118,7 @@ describe(`esbuild ${esbuild.version}`, () => {
       return (await bundle(options)).outputFiles[0].text;
     }
     const [tokens, addon] = [/PrivateToken|private-token|zkdilithium token/, /\.node\b/];
-    expect(tokens.test(await textOf('zkdilithium/privacy-pass'))).toBe(true);
+    expect(tokens.test(await textOf('zkdilithium/privacy-pass/linkable'))).toBe(true);
     expect(addon.test(await textOf('zkdilithium/native'))).toBe(true);
     const main = await textOf('zkdilithium');
     expect(tokens.exec(main)?.[0] ?? addon.exec(main)?.[0]).toBeUndefined();

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import express from 'express';
 import { chromium } from 'playwright-core';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { fetchWithToken } from 'zkdilithium/privacy-pass';
+import { fetchWithToken } from 'zkdilithium/privacy-pass/linkable';
 import { nodeGuard, nodeHandler } from 'zkdilithium/privacy-pass/node';
 import { BROWSERS, browserPath, CHROMIUM_FLAGS, runPage } from '../../scripts/lib/browsers.js';
 import { serve } from '../../scripts/lib/server.js';

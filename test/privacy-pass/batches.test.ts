@@ -3,7 +3,7 @@
 import { genericBatched } from '@cloudflare/privacypass-ts';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { createTokenRequest, obtainTokens } from 'zkdilithium/privacy-pass';
+import { createTokenRequest, obtainTokens } from 'zkdilithium/privacy-pass/linkable';
 import { toHex } from '../support/vectors.js';
 import { flipped, key, newIssuer, newOrigin } from './support.js';
 

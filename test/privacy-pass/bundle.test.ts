@@ -17,7 +17,8 @@ async function marksIn(file) {
 test.each(['esm', 'cjs', 'workerd', 'edge-light'])(
   'the %s main entry has no Privacy Pass code',
   async (kind) => {
-    expect(await marksIn(`${kind}/privacy-pass`)).toEqual(MARKS);
+    const entries = [`${kind}/privacy-pass-linkable`, `${kind}/privacy-pass`];
+    expect(new Set((await Promise.all(entries.map(marksIn))).flat())).toEqual(new Set(MARKS));
     expect(await marksIn(`${kind}/index`)).toEqual([]);
   },
 );
@@ -38,7 +39,7 @@ async function filesFor(entry, names = '*') {
 
 test('the prover is in no bundle of linkable tokens or Node adapters', async () => {
   expect(await filesFor('privacy-pass-unlinkable')).toMatch('chunk-prover-');
-  for (const entry of ['privacy-pass', 'privacy-pass-node']) {
+  for (const entry of ['privacy-pass', 'privacy-pass-linkable', 'privacy-pass-node']) {
     expect(await filesFor(entry)).not.toMatch(/prover|credentials/);
   }
 });

@@ -1,11 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import {
-  decodeToken,
-  decodeTokenChallenge,
-  encodeToken,
-  encodeTokenChallenge,
-} from 'zkdilithium/privacy-pass';
+import { decodeTokenChallenge, encodeTokenChallenge } from 'zkdilithium/privacy-pass';
+import { decodeToken, encodeToken } from 'zkdilithium/privacy-pass/linkable';
 import { fromHex, loadVectors, toHex } from '../support/vectors.js';
 
 const SEEDED = { seed: 9577, numRuns: 500 };

@@ -1,9 +1,6 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import {
-  encodeTokenChallenge,
-  encodeWwwAuthenticate,
-  fetchWithToken,
-} from 'zkdilithium/privacy-pass';
+import { encodeTokenChallenge, encodeWwwAuthenticate } from 'zkdilithium/privacy-pass';
+import { fetchWithToken } from 'zkdilithium/privacy-pass/linkable';
 import { utf8 } from '../support/vectors.js';
 import {
   DIRECTORY_PATH,

@@ -5,7 +5,7 @@ import { getRequestListener } from '@hono/node-server';
 import express from 'express';
 import { Hono } from 'hono';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { fetchWithToken } from 'zkdilithium/privacy-pass';
+import { fetchWithToken } from 'zkdilithium/privacy-pass/linkable';
 import { nodeGuard, nodeHandler } from 'zkdilithium/privacy-pass/node';
 import { listenNode, newIssuer, newOrigin, REQUEST_TYPE, rawRequest } from './support.js';
 

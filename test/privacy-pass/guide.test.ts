@@ -3,6 +3,7 @@
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import * as privacyPass from 'zkdilithium/privacy-pass';
+import * as linkable from 'zkdilithium/privacy-pass/linkable';
 import * as node from 'zkdilithium/privacy-pass/node';
 import * as unlinkable from 'zkdilithium/privacy-pass/unlinkable';
 import * as zk from 'zkdilithium/zk';
@@ -16,7 +17,7 @@ const SECRETS = { ISSUER_SEED: toHex(seedOf(1)), ORIGIN_SECRET: toHex(seedOf(9))
 
 test('every export is described', () => {
   const text = ['privacy-pass.md', 'linkable-tokens.md', 'deployment.md'].map(pageOf).join();
-  for (const name of Object.keys({ ...privacyPass, ...unlinkable, ...node, ...zk }))
+  for (const name of Object.keys({ ...privacyPass, ...linkable, ...unlinkable, ...node, ...zk }))
     expect(text).toContain(name);
 });
 
@@ -63,7 +64,7 @@ describe('deployment', async () => {
   const { names, ports, write, serve, run } = await examplesOf('deployment.md', SECRETS);
   const roles = (more = '') => `
     import { SigningKey } from 'zkdilithium';
-    import { createTokenRequest, Issuer, Origin } from 'zkdilithium/privacy-pass';
+    import { createTokenRequest, Issuer, Origin } from 'zkdilithium/privacy-pass/linkable';
     const key = SigningKey.fromSeed(new Uint8Array(32));
     const keys = [key.verifyingKey];
     export const issuer = new Issuer({ name: 'issuer.example', keys: [key], basePath: '/api/pp' });
@@ -78,7 +79,7 @@ describe('deployment', async () => {
     await serve(name);
     const url = `http://127.0.0.1:${ports[8002]}`;
     const issuers = [{ name: 'issuer.example', url: `${url}/api/pp` }];
-    const response = await privacyPass.fetchWithToken(`${url}/members/news`, {}, { issuers });
+    const response = await linkable.fetchWithToken(`${url}/members/news`, {}, { issuers });
     expect(await response.text()).toBe('welcome');
     expect(response.headers.get('access-control-allow-origin')).toBe('*');
     expect((await fetch(`${url}/members/news`)).status).toBe(401);

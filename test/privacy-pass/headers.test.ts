@@ -1,11 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import {
-  decodeAuthorization,
-  decodeWwwAuthenticate,
-  encodeAuthorization,
-  encodeWwwAuthenticate,
-} from 'zkdilithium/privacy-pass';
+import { decodeWwwAuthenticate, encodeWwwAuthenticate } from 'zkdilithium/privacy-pass';
+import { decodeAuthorization, encodeAuthorization } from 'zkdilithium/privacy-pass/linkable';
 import { toHex } from '../support/vectors.js';
 import { base64url, newOrigin, padded, refused, tokenFor } from './support.js';
 

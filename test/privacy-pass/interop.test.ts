@@ -10,14 +10,13 @@ import {
   WWWAuthenticateHeader,
 } from '@cloudflare/privacypass-ts';
 import { expect, test } from 'vitest';
+import { decodeTokenChallenge, decodeWwwAuthenticate } from 'zkdilithium/privacy-pass';
 import {
   createTokenRequest,
   decodeAuthorization,
   decodeToken,
-  decodeTokenChallenge,
-  decodeWwwAuthenticate,
   encodeAuthorization,
-} from 'zkdilithium/privacy-pass';
+} from 'zkdilithium/privacy-pass/linkable';
 import { key, newIssuer, newOrigin, seedOf, tokenFor } from './support.js';
 
 const TYPE = { value: 0x5a44, name: 'zkDilithium', Nid: 32, Nk: 2376 };

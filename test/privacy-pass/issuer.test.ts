@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { SigningKey } from 'zkdilithium';
-import { createTokenRequest } from 'zkdilithium/privacy-pass';
+import { createTokenRequest } from 'zkdilithium/privacy-pass/linkable';
 import {
   clashingKeys,
   DIRECTORY_PATH,

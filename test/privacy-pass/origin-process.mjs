@@ -3,7 +3,8 @@
 import { createServer } from 'node:http';
 import { createClient } from 'redis';
 import { VerifyingKey } from 'zkdilithium';
-import { Origin, redisStore } from 'zkdilithium/privacy-pass';
+import { redisStore } from 'zkdilithium/privacy-pass';
+import { Origin } from 'zkdilithium/privacy-pass/linkable';
 
 const [url, publicKey, secret] = process.argv.slice(2);
 const origin = new Origin({

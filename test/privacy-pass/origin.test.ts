@@ -1,12 +1,8 @@
 import { createHmac } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import {
-  decodeTokenChallenge,
-  decodeWwwAuthenticate,
-  encodeAuthorization,
-  Origin,
-} from 'zkdilithium/privacy-pass';
+import { decodeTokenChallenge, decodeWwwAuthenticate } from 'zkdilithium/privacy-pass';
+import { encodeAuthorization, Origin } from 'zkdilithium/privacy-pass/linkable';
 import { toHex } from '../support/vectors.js';
 import {
   flipped,

@@ -1,5 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
-import { decodeWwwAuthenticate, encodeAuthorization } from 'zkdilithium/privacy-pass';
+import { decodeWwwAuthenticate } from 'zkdilithium/privacy-pass';
+import { encodeAuthorization } from 'zkdilithium/privacy-pass/linkable';
 import { DIRECTORY_PATH, key, newIssuer, newOrigin, tokenFor } from './support.js';
 
 const welcome = () => new Response('welcome');

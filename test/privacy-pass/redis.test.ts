@@ -1,7 +1,8 @@
 import { fileURLToPath } from 'node:url';
 import { createClient, RESP_TYPES } from 'redis';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
-import { encodeAuthorization, redisStore } from 'zkdilithium/privacy-pass';
+import { redisStore } from 'zkdilithium/privacy-pass';
+import { encodeAuthorization } from 'zkdilithium/privacy-pass/linkable';
 import { toHex } from '../support/vectors.js';
 import { start, startRedis } from './processes.js';
 import { key, newOrigin, padded, refused, seedOf, tokenFor } from './support.js';

@@ -1,7 +1,8 @@
 /** Keys that change while tokens are in flight and directories are cached. */
 
 import { expect, test, vi } from 'vitest';
-import { decodeWwwAuthenticate, obtainTokens } from 'zkdilithium/privacy-pass';
+import { decodeWwwAuthenticate } from 'zkdilithium/privacy-pass';
+import { obtainTokens } from 'zkdilithium/privacy-pass/linkable';
 import { clashingKeys, key, newIssuer, newOrigin, otherKey, refused, tokenFor } from './support.js';
 
 const OK = { ok: true };

@@ -6,7 +6,7 @@ import { createServer } from 'node:http';
 import { connect } from 'node:net';
 import { onTestFinished, vi } from 'vitest';
 import { SigningKey } from 'zkdilithium';
-import { createTokenRequest, Issuer, Origin } from 'zkdilithium/privacy-pass';
+import { createTokenRequest, Issuer, Origin } from 'zkdilithium/privacy-pass/linkable';
 import { nodeHandler } from 'zkdilithium/privacy-pass/node';
 
 export const Q = 7_340_033;

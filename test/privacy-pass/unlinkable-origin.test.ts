@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { MAX_PRESENTATION_LENGTH } from 'zkdilithium/credentials';
+import { memoryStore } from 'zkdilithium/privacy-pass';
 import { nodeHandler } from 'zkdilithium/privacy-pass/node';
 import { memoryWallet } from 'zkdilithium/privacy-pass/unlinkable';
 import { flipped, listenNode, padded, rawRequest, refused, seedOf } from './support.js';
@@ -326,7 +327,9 @@ describe('the work that an origin takes on', () => {
 
   test('a full memory refuses new tags, and forgets none', async () => {
     freezeClocks();
-    const { origin, token, options } = world({ origin: { capacity: 1, limit: 1 } });
+    const { origin, token, options } = world({
+      origin: { store: memoryStore({ capacity: 1 }), limit: 1 },
+    });
     const [wallet, first] = [await copyOf(options.wallet), await token()];
     expect(await origin.redeem(first, ADULT)).toEqual(VISIT);
     expect(await origin.redeem(await token({ wallet }), ADULT)).toEqual(refused('store-full'));
@@ -346,7 +349,8 @@ test.each([
   [{ verify: {} }, /^options.verify must be a function/],
   [{ maxPending: 0 }, /^options.maxPending must be an integer/],
   [{ bodyTimeout: '10s' }, /^options.bodyTimeout must be a number/],
-  [{ secret: seedOf(9) }, /^options.secret needs options.store/],
+  [{ store: undefined }, /^options.store is required: write store: sqliteStore\(db\)/],
+  [{ capacity: 9 }, /write store: memoryStore\({ capacity }\)/],
   [{ show: ['country'] }, /^options.show is not one of/],
 ])('bad options %# are refused', (options, message) => {
   expect(() => newOrigin(options)).toThrow(message);

@@ -3,6 +3,7 @@
 import { createHash } from 'node:crypto';
 import { onTestFinished, vi } from 'vitest';
 import { CredentialIssuer } from 'zkdilithium/credentials';
+import { memoryStore } from 'zkdilithium/privacy-pass';
 import {
   createUnlinkableToken,
   fetchWithCredential,
@@ -69,7 +70,12 @@ export const ORIGIN_OPTIONS = {
   window: 3600,
 };
 export const newOrigin = (options = {}) =>
-  new UnlinkableOrigin({ ...ORIGIN_OPTIONS, verify: STAND_IN.verify, ...options });
+  new UnlinkableOrigin({
+    ...ORIGIN_OPTIONS,
+    store: memoryStore(),
+    verify: STAND_IN.verify,
+    ...options,
+  });
 
 export const showVisit = (_, { attributes }) => Response.json(attributes);
 

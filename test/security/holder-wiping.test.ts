@@ -1,7 +1,7 @@
 /** A token's holder has secrets too: its blind, its opening and its signature. No core keeps them. */
 
 import { describe, expect, test } from 'vitest';
-import { createTokenRequest } from 'zkdilithium/privacy-pass';
+import { createTokenRequest } from 'zkdilithium/privacy-pass/linkable';
 import { commit, witness } from 'zkdilithium/zk';
 import { hashToField, permute, shake256 } from '../../js/engine/field.js';
 import { ENGINE_KEY } from '../../js/signer/key-brand.js';

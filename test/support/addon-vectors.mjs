@@ -7,7 +7,7 @@ import { readFileSync } from 'node:fs';
 import * as credentials from 'zkdilithium/credentials';
 import * as nativeCredentials from 'zkdilithium/credentials/native';
 import { backend, SigningKey, VerifyingKey } from 'zkdilithium/native';
-import { createTokenRequest } from 'zkdilithium/privacy-pass';
+import { createTokenRequest } from 'zkdilithium/privacy-pass/linkable';
 import { commit, witness } from 'zkdilithium/zk';
 
 globalThis.crypto ??= webcrypto;

@@ -4,7 +4,7 @@ import { checkFields, checkString } from '../../shared/arguments.js';
 import { toBase64url } from '../../shared/base64url.js';
 import { describe } from '../../shared/describe.js';
 import { randomBytes } from '../../shared/random.js';
-import type { SpentTokenStore } from './spent.js';
+import type { SpentTokenStore } from './store.js';
 
 /** A client of ioredis, which has `call`, or of node-redis, which has `sendCommand`. */
 export type RedisClient =

@@ -13,7 +13,8 @@ import { verifyPresentation } from 'zkdilithium/credentials/native';
 import { createProverWorker } from 'zkdilithium/credentials/worker';
 import * as native from 'zkdilithium/native';
 import * as pass from 'zkdilithium/privacy-pass';
-import { createTokenRequest, Issuer, Origin } from 'zkdilithium/privacy-pass';
+import * as linkable from 'zkdilithium/privacy-pass/linkable';
+import { createTokenRequest, Issuer, Origin } from 'zkdilithium/privacy-pass/linkable';
 import * as unlinkable from 'zkdilithium/privacy-pass/unlinkable';
 import { commit, poseidon } from 'zkdilithium/zk';
 
@@ -33,7 +34,7 @@ const verifier: VerifyingKey = SigningKey.generate().verifyingKey;
 export const mu: Uint8Array = commit(verifier, poseidon([]), []);
 
 // Every kind of output fits a Blob.
-const token = pass.decodeToken(signature);
+const token = linkable.decodeToken(signature);
 const offers = pass.decodeWwwAuthenticate('');
 export const blob: Blob = new Blob([
   ...[token.nonce, token.challengeDigest, token.tokenKeyId, token.authenticator],
@@ -46,11 +47,11 @@ export const blob: Blob = new Blob([
 for (const bytes of [signature, signature.buffer, new ArrayBuffer(1), new SharedArrayBuffer(1)]) {
   key.sign(bytes, { context: bytes, extraEntropy: bytes });
   verifier.verifyBatch([{ signature: bytes, message: bytes }], { context: bytes });
-  pass.encodeToken({ ...token, nonce: bytes });
+  linkable.encodeToken({ ...token, nonce: bytes });
   pass.encodeWwwAuthenticate([{ challenge: bytes, tokenKey: bytes }]);
   pass.encodeTokenChallenge({ ...pass.decodeTokenChallenge(bytes), redemptionContext: bytes });
 }
-export const mine: pass.Token = { ...token, nonce: signature };
+export const mine: linkable.Token = { ...token, nonce: signature };
 export const mus: Uint8Array[] = [message].map(verifier.mu.bind(verifier));
 
 async function* chunks() {
@@ -86,6 +87,7 @@ export async function visit(issuer: CredentialIssuer): Promise<Response> {
   const policy = { show: ['country'], bounds: { born: { max: 'today-18y' } } };
   const route = new unlinkable.UnlinkableOrigin({
     ...names,
+    store: pass.memoryStore(),
     limit: 10,
     window: 3600,
     verify: verifyPresentation,

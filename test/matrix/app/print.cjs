@@ -1,7 +1,8 @@
 const entries = {
   main: require('zkdilithium'),
   credentials: require('zkdilithium/credentials'),
-  privacyPass: require('zkdilithium/privacy-pass'),
+  common: require('zkdilithium/privacy-pass'),
+  privacyPass: require('zkdilithium/privacy-pass/linkable'),
   zk: require('zkdilithium/zk'),
 };
 

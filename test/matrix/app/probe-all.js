@@ -33,8 +33,8 @@ function newParties({ SigningKey }, { Issuer, Origin }) {
 }
 
 /** One token from challenge to redemption, and then its replay. */
-async function probeTokens({ key, issuer, origin }, privacyPass) {
-  const [{ challenge }] = privacyPass.decodeWwwAuthenticate((await origin.challenge()).header);
+async function probeTokens({ key, issuer, origin }, privacyPass, common) {
+  const [{ challenge }] = common.decodeWwwAuthenticate((await origin.challenge()).header);
   const { request, finalize } = await privacyPass.createTokenRequest(challenge, key.verifyingKey);
   const token = await finalize(await issuer.issue(request));
   const header = privacyPass.encodeAuthorization(token);
@@ -64,12 +64,12 @@ async function probeFetch({ issuerName, issuer, origin }, { fetchWithToken }) {
 }
 
 /** Runs the portable entries, but for the calls that need the Fetch API or streams. */
-export async function probeWithoutHttp({ main, zk, privacyPass, credentials }) {
+export async function probeWithoutHttp({ main, zk, common, privacyPass, credentials }) {
   return {
     ...probeSignatures(main),
     zk: probeZk(main, zk),
     credentials: await probeCredentials(credentials),
-    tokens: await probeTokens(newParties(main, privacyPass), privacyPass),
+    tokens: await probeTokens(newParties(main, privacyPass), privacyPass, common),
   };
 }
 

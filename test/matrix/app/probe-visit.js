@@ -1,6 +1,7 @@
 /** One unlinkable visit, with all three roles in this runtime. */
 
 import { CredentialIssuer } from 'zkdilithium/credentials';
+import { memoryStore } from 'zkdilithium/privacy-pass';
 import * as unlinkable from 'zkdilithium/privacy-pass/unlinkable';
 import { SEED } from './gold.js';
 
@@ -13,6 +14,7 @@ const route = new unlinkable.UnlinkableOrigin({
   name: 'origin.example',
   issuerName: issuer.name,
   keys: [key.info],
+  store: memoryStore(),
   limit: 10,
   window: 3600,
 }).protect(

@@ -1,6 +1,6 @@
 /** A page that visits protected routes on other origins. `guide.js` is the guide's own example. */
 
-import { fetchWithToken } from 'zkdilithium/privacy-pass';
+import { fetchWithToken } from 'zkdilithium/privacy-pass/linkable';
 import { indexedDbWallet } from 'zkdilithium/privacy-pass/unlinkable';
 import { visit } from './guide.js';
 import { post } from './post.js';

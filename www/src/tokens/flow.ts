@@ -1,14 +1,14 @@
 /** One token's way from a challenge to a refused replay, with what each party sees on it. */
 
 import { lengths, SigningKey } from 'zkdilithium';
+import { decodeTokenChallenge } from 'zkdilithium/privacy-pass';
 import {
   createTokenRequest,
   decodeToken,
-  decodeTokenChallenge,
   Issuer,
   Origin,
   type Redemption,
-} from 'zkdilithium/privacy-pass';
+} from 'zkdilithium/privacy-pass/linkable';
 import type { Fact } from '../facts.js';
 
 const ISSUER = 'issuer.example';

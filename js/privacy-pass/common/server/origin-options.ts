@@ -3,7 +3,9 @@
 import { checkFunction, checkInteger } from '../../../shared/arguments.js';
 import { viewSizedBytes } from '../../../shared/byte-arguments.js';
 import type { Bytes } from '../../../shared/types.js';
-import { type Spend, type SpentTokenStore, spendIn, spendInMemory } from '../../stores/spent.js';
+import { memoryStore } from '../../stores/memory.js';
+import { type Spend, spendIn } from '../../stores/spent.js';
+import type { SpentTokenStore, Store } from '../../stores/store.js';
 import { checkServerName } from '../names.js';
 import { MAX_SKEW } from '../skew.js';
 import { SECRET_LENGTH } from './windows.js';
@@ -67,12 +69,14 @@ export function originSettingsOf(fields: CommonFields, defaultSkew: number): Ori
       if (fields[option] !== undefined)
         throw new TypeError(`options.${option} needs options.store`);
     }
-    // A `Set` in V8 holds at most 2²⁴ entries.
-    const spend = spendInMemory(checkInteger(capacity ?? 1e6, 'options.capacity', 1, 16e6));
+    const spend = spendIn(memoryStore({ capacity: capacity as number }), 2000);
     return { name, issuerName, spend, secret, ahead: 0, behind: 0 };
   }
   checkFunction((store as SpentTokenStore | null)?.spend, 'options.store.spend');
-  if (capacity !== undefined) throw new TypeError('options.capacity does not apply to a store');
+  if (capacity !== undefined)
+    throw new TypeError(
+      'options.capacity does not apply to a store: write store: memoryStore({ capacity })',
+    );
   const timeout = checkInteger(storeTimeout ?? 2000, 'options.storeTimeout', 1, 60_000);
   return {
     name,
@@ -82,7 +86,14 @@ export function originSettingsOf(fields: CommonFields, defaultSkew: number): Ori
       secret === undefined
         ? secret
         : viewSizedBytes(secret, 'options.secret', SECRET_LENGTH).slice(),
-    ahead: MAX_SKEW,
-    behind: 1000 * checkInteger(clockSkew ?? defaultSkew, 'options.clockSkew', 0, MAX_SKEW / 1000),
+    ahead: (store as Store).local ? 0 : MAX_SKEW,
+    behind:
+      1000 *
+      checkInteger(
+        clockSkew ?? ((store as Store).local ? 0 : defaultSkew),
+        'options.clockSkew',
+        0,
+        MAX_SKEW / 1000,
+      ),
   };
 }

@@ -1,13 +1,10 @@
-/** The two header fields of RFC 9577. */
+/** The header fields of RFC 9577, as far as both token types share them. */
 
 import { checkFields, checkInteger, checkList, checkString } from '../../../shared/arguments.js';
 import { fromBase64url, toBase64url } from '../../../shared/base64url.js';
-import { viewBytes, viewSizedBytes } from '../../../shared/byte-arguments.js';
-import { readBe16 } from '../../../shared/bytes.js';
+import { viewBytes } from '../../../shared/byte-arguments.js';
 import { ZkDilithiumError } from '../../../shared/errors.js';
 import type { Bytes, OwnedBytes } from '../../../shared/types.js';
-import { TOKEN_LENGTH } from '../../linkable/wire/token.js';
-import { checkTokenType } from '../../linkable/wire/token-type.js';
 import { type AuthParameters, privateTokenEntries } from './auth-syntax.js';
 
 /** The longest values that are read, in characters. */
@@ -41,7 +38,8 @@ export function encodeWwwAuthenticate(challenges: readonly ChallengeParameters<B
   return checkList(challenges, 'challenges', 1, encodeEntry).join(', ');
 }
 
-function fieldOf(header: unknown, limit: number): string {
+/** A header field that the caller gave, of at most `limit` characters. */
+export function checkHeader(header: unknown, limit: number): string {
   const field = checkString(header, 'header');
   if (field.length <= limit) return field;
   throw new ZkDilithiumError(
@@ -79,45 +77,5 @@ export function offersIn(field: string): Offer[] {
  * @throws `ZkDilithiumError` `INVALID_HEADER` if it is longer.
  */
 export function decodeWwwAuthenticate(header: string): ChallengeParameters<OwnedBytes>[] {
-  return offersIn(fieldOf(header, MAX_WWW_AUTHENTICATE)).map(({ entry: _, ...known }) => known);
-}
-
-/** The `Authorization` value that presents a token. */
-export function encodeAuthorization(token: Bytes): string {
-  return `PrivateToken token="${toBase64url(viewSizedBytes(token, 'token', TOKEN_LENGTH))}"`;
-}
-
-/** The first token of this type in an `Authorization` value, or why there is none. */
-export function findToken(
-  field: string,
-  tokenType: number,
-): OwnedBytes | 'missing' | 'malformed' | 'wrong-type' {
-  let reason: 'missing' | 'malformed' | 'wrong-type' = 'missing';
-  for (const entry of privateTokenEntries(field)) {
-    const token = bytesIn(entry, 'token');
-    if (!token || token.length < 2) reason = 'malformed';
-    else if (readBe16(token) === tokenType) return token;
-    else if (reason === 'missing') reason = 'wrong-type';
-  }
-  return reason;
-}
-
-const NO_TOKEN = {
-  missing: 'has no PrivateToken credentials',
-  malformed: 'has malformed PrivateToken credentials',
-  'wrong-type': 'has only tokens of other types',
-};
-
-/**
- * The bytes of the first token of one type in an `Authorization` value of up to 16,384 characters.
- * @throws `ZkDilithiumError` `INVALID_HEADER` if there is none.
- */
-export function decodeAuthorization(
-  header: string,
-  options: { tokenType?: number | undefined } = {},
-): OwnedBytes {
-  const tokenType = checkTokenType(checkFields(options, 'options', ['tokenType']).tokenType);
-  const found = findToken(fieldOf(header, MAX_AUTHORIZATION), tokenType);
-  if (typeof found !== 'string') return found;
-  throw new ZkDilithiumError('INVALID_HEADER', `header ${NO_TOKEN[found]}`);
+  return offersIn(checkHeader(header, MAX_WWW_AUTHENTICATE)).map(({ entry: _, ...known }) => known);
 }

@@ -23,8 +23,9 @@ import {
   type TrustedIssuer,
 } from '../../common/client/remote-issuer.js';
 import { signalOf } from '../../common/client/signals.js';
-import { type ChallengeParameters, encodeAuthorization } from '../../common/wire/headers.js';
+import type { ChallengeParameters } from '../../common/wire/headers.js';
 import { SINGLE } from '../../common/wire/issuer-http.js';
+import { encodeAuthorization } from '../wire/authorization.js';
 import {
   BATCH,
   batchResponseLength,

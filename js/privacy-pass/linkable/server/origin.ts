@@ -24,9 +24,10 @@ import {
   type TrustedKey,
 } from '../../common/server/redeemer.js';
 import type { TimeWindow } from '../../common/server/windows.js';
-import { encodeWwwAuthenticate, findToken, MAX_AUTHORIZATION } from '../../common/wire/headers.js';
+import { encodeWwwAuthenticate, MAX_AUTHORIZATION } from '../../common/wire/headers.js';
 import { keyId, verifyingKeyOf } from '../key-ids.js';
 import { isInField, isSigned } from '../opening.js';
+import { findToken } from '../wire/authorization.js';
 import { DIGEST_AT, KEY_ID_AT, NONCE_AT, R_AT, SIGNATURE_AT, TOKEN_LENGTH } from '../wire/token.js';
 import { checkTokenType } from '../wire/token-type.js';
 

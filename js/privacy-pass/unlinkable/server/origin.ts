@@ -29,6 +29,7 @@ import {
   type TrustedKey,
 } from '../../common/server/redeemer.js';
 import type { TimeWindow } from '../../common/server/windows.js';
+import type { SpentTokenStore } from '../../stores/store.js';
 import {
   DIGEST_AT,
   encodeDemand,
@@ -51,7 +52,9 @@ import { Intake } from './intake.js';
 import { type Finish, PassGate } from './pass-gate.js';
 
 /** Options for {@link UnlinkableOrigin}. An unknown option is a `TypeError`. */
-export interface UnlinkableOriginOptions extends CommonOriginOptions {
+export interface UnlinkableOriginOptions extends Omit<CommonOriginOptions, 'capacity'> {
+  /** Where visits are counted: `sqliteStore(db)`, `redisStore(client)`, `memoryStore()` or your own. */
+  store: SpentTokenStore;
   /** One to four of the issuer's keys. Each has a quota of its own. */
   keys: readonly IssuerInfo[];
   /** How many tokens one holder may spend in a window, over all routes. From 1 to 261,983. */
@@ -144,6 +147,11 @@ export class UnlinkableOrigin {
   constructor(options: UnlinkableOriginOptions) {
     const fields = checkFields(options, 'options', OPTIONS);
     const { verify = verifyPresentation, maxPending = 64, bodyTimeout = BODY_TIMEOUT } = fields;
+    if (fields.store === undefined) {
+      throw new TypeError(
+        "options.store is required: write store: sqliteStore(db), or redisStore(client), from 'zkdilithium/privacy-pass'. With memoryStore(), a restart gives everyone a new quota",
+      );
+    }
     const settings = originSettingsOf(fields, 300);
     this.#audience = canonicalName(settings.name);
     this.#issuerName = canonicalName(settings.issuerName);

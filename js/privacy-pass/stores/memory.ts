@@ -1,0 +1,57 @@
+/** Records in the memory of one process. */
+
+import { checkFields, checkInteger } from '../../shared/arguments.js';
+import { MAX_SKEW } from '../common/skew.js';
+import { STORE_FULL, type Store } from './store.js';
+
+/** Records that expire in the same second of the wall clock. */
+interface Batch {
+  ids: Set<string>;
+  /** When the last of them expires by `performance.now()`, which does not jump. */
+  deadline: number;
+}
+
+export function checkCapacity(capacity: unknown): number {
+  // A `Set` in V8 holds at most 2²⁴ entries.
+  return checkInteger(capacity ?? 1e6, 'options.capacity', 1, 16e6);
+}
+
+/**
+ * A store for one process, which forgets everything when that ends. It holds up to `capacity`
+ * records, by default 1,000,000, and refuses new tokens while it is full.
+ */
+export function memoryStore(options: { capacity?: number | undefined } = {}): Store {
+  const capacity = checkCapacity(checkFields(options, 'options', ['capacity']).capacity);
+  const batches = new Map<number, Batch>();
+  const values = new Map<string, string>();
+  return {
+    local: true,
+    steady: true,
+    spend(id, ttl) {
+      const [wall, running] = [Date.now(), performance.now()];
+      let size = 0;
+      for (const [expiry, { ids, deadline }] of batches) {
+        // The wall clock alone drops nothing, since it may be ahead by mistake. When it has stepped
+        // back, origins run slow for a while, and so need their records for a little longer.
+        if (running >= deadline + (wall >= expiry ? 0 : MAX_SKEW)) batches.delete(expiry);
+        else if (ids.has(id)) return false;
+        else size += ids.size;
+      }
+      if (size >= capacity) {
+        const message = `the memory store is full: it holds its capacity of ${capacity} records`;
+        throw Object.assign(new Error(message), { code: STORE_FULL });
+      }
+      const expiry = 1000 * Math.ceil((wall + ttl) / 1000);
+      const { ids = new Set<string>(), deadline = 0 } = batches.get(expiry) ?? {};
+      batches.set(expiry, { ids: ids.add(id), deadline: Math.max(deadline, running + ttl) });
+      return true;
+    },
+    keep(name, value) {
+      if (!values.has(name)) values.set(name, value);
+      return values.get(name) as string;
+    },
+    put(name, value) {
+      values.set(name, value);
+    },
+  };
+}

@@ -1,0 +1,27 @@
+/** What an origin needs of the place where it keeps its records. */
+
+/** The least that a store does. An origin on such a store needs a `secret`. */
+export interface SpentTokenStore {
+  /**
+   * In one atomic step: records `id` and gives `true`, or gives `false` if it is there already. If
+   * this throws, hangs or gives anything else, the token is refused.
+   * @param id - Names one token, in at most 64 ASCII characters.
+   * @param ttl - For how many milliseconds, at least, the record must last. A positive integer.
+   */
+  spend(id: string, ttl: number): boolean | PromiseLike<boolean>;
+}
+
+/** A store that also has lasting values, by which its origins share a secret and compare settings. */
+export interface Store extends SpentTokenStore {
+  /** In one atomic step: stores `value` unless `name` has one, and gives the value that it now has. */
+  keep(name: string, value: string): string | PromiseLike<string>;
+  /** Stores `value` in place of any that `name` has. */
+  put(name: string, value: string): void | PromiseLike<void>;
+  /** True if the records end with the process, so that no other machine's clock matters. */
+  readonly local?: boolean;
+  /** True if no jump of a clock can make `spend` take a spent token for a new one. */
+  readonly steady?: boolean;
+}
+
+/** The `code` of the error that `spend` throws when the store has no room. */
+export const STORE_FULL = 'STORE_FULL';
