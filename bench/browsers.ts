@@ -8,10 +8,10 @@ import { PROOF_OPERATION, proofText } from './harness/proofs.js';
 import { standardRatios } from './harness/ratios.js';
 import { KERNELS, NOBLE, WASM_BACKENDS } from './harness/subjects.js';
 import { digits, measurementText } from './harness/text.js';
-import { OPERATIONS, rowsOf } from './harness/workload.js';
+import { listRows, OPERATIONS } from './harness/workload.js';
 import type { PageProofs } from './probes/proof-page.js';
 import type { SpeedInput } from './probes/speed-page.js';
-import { HARNESS_OPTIONS, HARNESS_USAGE, roundsOf, scheduleOf } from './run-options.js';
+import { HARNESS_OPTIONS, HARNESS_USAGE, readRounds, readSchedule } from './run-options.js';
 import { bundleProbe, runProbe, splitProbe } from './site.js';
 
 const USAGE = `npm run bench:browsers -- [options]
@@ -37,11 +37,11 @@ await command(USAGE, async () => {
       ...(values.subjects ? KERNELS : []),
       NOBLE,
     ]),
-    rows: rowsOf(operations.filter((operation) => operation !== PROOF_OPERATION)),
-    schedule: scheduleOf(values),
+    rows: listRows(operations.filter((operation) => operation !== PROOF_OPERATION)),
+    schedule: readSchedule(values),
   };
   const timeout = input.schedule.seconds + input.schedule.leastPasses * PASS_SECONDS;
-  const rounds = roundsOf(values);
+  const rounds = readRounds(values);
   const files = { 'probe.js': await bundleProbe('speed-page') };
   const proofFiles = await splitProbe('proof-page');
 

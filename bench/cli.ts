@@ -9,18 +9,18 @@ import { measure } from './harness/measure.js';
 import { PROOF_OPERATION, proofText } from './harness/proofs.js';
 import { standardRatios } from './harness/ratios.js';
 import {
-  backendsOf,
   kernelsAmong,
+  listBackends,
   NOBLE,
   nobleSubject,
   zkDilithiumSubject,
 } from './harness/subjects.js';
 import { measurementText, percent } from './harness/text.js';
 import { overheads, tokenTasks } from './harness/tokens.js';
-import { OPERATIONS, type Row, rowsOf, TOKEN_OPERATIONS } from './harness/workload.js';
+import { listRows, OPERATIONS, type Row, TOKEN_OPERATIONS } from './harness/workload.js';
 import { PEER, startPeer } from './peer.js';
 import { timeProofs } from './proofs.js';
-import { HARNESS_OPTIONS, HARNESS_USAGE, roundsOf, scheduleOf } from './run-options.js';
+import { HARNESS_OPTIONS, HARNESS_USAGE, readRounds, readSchedule } from './run-options.js';
 
 const USAGE = `npm run bench -- [options]
 ${HARNESS_USAGE}
@@ -31,10 +31,10 @@ const NATIVE = 'native-';
 
 /** Every back end that runs here, and a note if the addon does not. */
 async function findBackends(): Promise<{ backends: Map<string, Api>; notes: string[] }> {
-  const backends = new Map<string, Api>(backendsOf(wasm));
+  const backends = new Map<string, Api>(listBackends(wasm));
   try {
     const native = await import('zkdilithium/native');
-    for (const [name, api] of backendsOf(native)) backends.set(`${NATIVE}${name}`, api);
+    for (const [name, api] of listBackends(native)) backends.set(`${NATIVE}${name}`, api);
     return { backends, notes: [] };
   } catch (error) {
     if ((error as { code?: string }).code !== 'NATIVE_UNAVAILABLE') throw error;
@@ -84,7 +84,7 @@ async function timeSigner(
 await command(USAGE, async () => {
   const peers = { peer: { type: 'string' }, 'proof-peer': { type: 'string' } } as const;
   const { values } = parseArgs({ options: { ...HARNESS_OPTIONS, ...peers } });
-  const [schedule, rounds] = [scheduleOf(values), roundsOf(values)];
+  const [schedule, rounds] = [readSchedule(values), readRounds(values)];
   const allowed = [...OPERATIONS, ...TOKEN_OPERATIONS, PROOF_OPERATION] as const;
   const operations = listOption('operations', values.operations, allowed);
   const { backends, notes } = await findBackends();
@@ -94,7 +94,7 @@ await command(USAGE, async () => {
   const names = listOption('subjects', values.subjects, known).filter((name) => name !== PEER);
 
   const parts: Part[] = [];
-  const rows = rowsOf(operations.filter((operation) => operation !== PROOF_OPERATION));
+  const rows = listRows(operations.filter((operation) => operation !== PROOF_OPERATION));
   if (rows.length > 0) parts.push(await timeSigner(backends, names, rows, schedule, values.peer));
   if (operations.includes(PROOF_OPERATION)) {
     const proofs = await timeProofs(names, rounds, values['proof-peer']);

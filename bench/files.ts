@@ -4,7 +4,7 @@ import { parseArgs } from 'node:util';
 import type { Api } from 'zkdilithium';
 import { command, machine, positiveOption, print } from './command.js';
 import { median } from './harness/statistics.js';
-import { backendsOf } from './harness/subjects.js';
+import { listBackends } from './harness/subjects.js';
 import { digits, table } from './harness/text.js';
 
 const USAGE = `npm run bench:files -- [options]
@@ -26,7 +26,7 @@ async function cpuSeconds(action: () => unknown): Promise<number> {
   return (user + system) / 1e6;
 }
 
-async function* chunksOf(file: Uint8Array): AsyncGenerator<Uint8Array> {
+async function* splitIntoChunks(file: Uint8Array): AsyncGenerator<Uint8Array> {
   for (let at = 0; at < file.length; at += 65_536) yield file.subarray(at, at + 65_536);
 }
 
@@ -36,7 +36,7 @@ async function measure(api: Api, file: Uint8Array, count: number) {
   const round = async () => ({
     plain: await cpuSeconds(() => key.sign(file)),
     inContext: await cpuSeconds(() => key.sign(file, { context })),
-    streamed: await cpuSeconds(() => key.signStream(chunksOf(file), { context })),
+    streamed: await cpuSeconds(() => key.signStream(splitIntoChunks(file), { context })),
   });
   // The first round warms up.
   await round();
@@ -72,7 +72,7 @@ await command(USAGE, async () => {
   }
   const rows = [];
   for (const [kind, entry] of entries) {
-    for (const [name, api] of backendsOf(entry)) {
+    for (const [name, api] of listBackends(entry)) {
       rows.push({ backend: `${kind} ${name}`, ...(await measure(api, file, rounds)) });
     }
   }

@@ -8,7 +8,7 @@ import * as wasm from 'zkdilithium';
 import { BROWSERS, type BrowserName, browserVersion } from '../scripts/lib/browsers.js';
 import { command, listOption, machine, positiveOption, print } from './command.js';
 import { median } from './harness/statistics.js';
-import { backendsOf } from './harness/subjects.js';
+import { listBackends } from './harness/subjects.js';
 import { digits, table, whole } from './harness/text.js';
 import type { Startup } from './probes/startup.js';
 import { PROOF_TARGETS, proverDownloads, proverMemoryBytes } from './proof-footprint.js';
@@ -25,15 +25,15 @@ const USAGE = `npm run bench:footprint -- [options]
 const TARGETS = { gzippedBytes: 90_000, memoryBytes: 2 * 2 ** 20, startRatio: 20 };
 const TIMES = ['importMs', 'loadMs', 'firstSignatureMs', 'totalMs', 'warmMs'] as const;
 
-function sizeOf(name: string, bytes: Buffer) {
+function measureSize(name: string, bytes: Buffer) {
   return { name, bytes: bytes.length, gzippedBytes: gzipSync(bytes, { level: 9 }).length };
 }
 
-function wasmSizes(): ReturnType<typeof sizeOf>[] {
+function wasmSizes(): ReturnType<typeof measureSize>[] {
   const folder = new URL('../js/wasm/', import.meta.url);
   return readdirSync(folder)
     .filter((name) => name.endsWith('.wasm'))
-    .map((name) => sizeOf(name, readFileSync(new URL(name, folder))));
+    .map((name) => measureSize(name, readFileSync(new URL(name, folder))));
 }
 
 /** The largest memory of any back end, after a message and a batch that are both far larger. */
@@ -46,7 +46,7 @@ function memoryBytes(): number {
       memories.push(this.exports.memory as WebAssembly.Memory);
     }
   };
-  for (const api of backendsOf(wasm).values()) {
+  for (const api of listBackends(wasm).values()) {
     const key = api.SigningKey.generate();
     const signature = key.sign(new Uint8Array(TARGETS.memoryBytes));
     const message = new Uint8Array(1);
@@ -101,7 +101,7 @@ await command(USAGE, async () => {
   const count = Math.ceil(positiveOption('runs', values.runs));
 
   const main = await bundle(import.meta.resolve('zkdilithium'));
-  const entry = sizeOf('main entry, minified', Buffer.from(main));
+  const entry = measureSize('main entry, minified', Buffer.from(main));
   const sizes = [entry, ...wasmSizes()];
   const memory = memoryBytes();
   const downloads = await proverDownloads();

@@ -58,7 +58,7 @@ function load({ build, kernel }: (typeof COLUMNS)[number]): Workloads {
   return workloads;
 }
 
-function nameOf({ memory, name_at, name_length }: Workloads, index: number): string {
+function readName({ memory, name_at, name_length }: Workloads, index: number): string {
   return new TextDecoder().decode(
     new Uint8Array(memory.buffer, name_at(index), name_length(index)),
   );
@@ -93,7 +93,7 @@ await command(USAGE, async () => {
   const names = COLUMNS.map(({ name }) => name);
   const first = builds[0] as Workloads;
   const results = Array.from({ length: first.count() }, (_, index) => ({
-    name: nameOf(first, index),
+    name: readName(first, index),
     microseconds: time(builds, index, seconds),
   }));
 

@@ -1,10 +1,10 @@
 /** The credentials' part of `npm run bench:load`. */
 
 import type * as credentials from 'zkdilithium/credentials';
-import { watchWasm } from '../test/support/cores.js';
-import { liveBytes, MIB } from '../test/support/memory.js';
 import { sampleCredential } from './harness/proofs.js';
 import { sum } from './harness/statistics.js';
+import { watchWasm } from './instruments/cores.js';
+import { liveBytes, MIB } from './instruments/memory.js';
 import { PROOF_TARGETS } from './proof-footprint.js';
 
 const inMib = (bytes: number): string => `${(bytes / MIB).toFixed(1)} MiB`;

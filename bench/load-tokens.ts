@@ -7,8 +7,8 @@ import {
   UnlinkableIssuer,
   UnlinkableOrigin,
 } from 'zkdilithium/privacy-pass/unlinkable';
-import { liveBytes, MIB } from '../test/support/memory.js';
-import { lastingWindow } from '../test/support/window.js';
+import { liveBytes, MIB } from './instruments/memory.js';
+import { lastingWindow } from './instruments/window.js';
 
 const URL = 'https://origin.example/';
 const POLICY = { show: ['country'], bounds: { born: { max: 'today-18y' } } };

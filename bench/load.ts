@@ -11,9 +11,8 @@ import type { Api, BackendName } from 'zkdilithium';
 import { addonName } from '../js/engine/addon-name.js';
 import { Op } from '../js/wasm/abi.js';
 import { fail } from '../scripts/lib/shell.js';
-import { trapAt, watchAddon, watchWasm } from '../test/support/cores.js';
-import { thrownBy } from '../test/support/errors.js';
-import { growthOf, MIB } from '../test/support/memory.js';
+import { trapAt, watchAddon, watchWasm } from './instruments/cores.js';
+import { MIB, measureGrowth } from './instruments/memory.js';
 import { loadProofs } from './load-proofs.js';
 import { loadTokens } from './load-tokens.js';
 
@@ -62,7 +61,7 @@ const startingSize = coreSize();
 /** Runs `step`, which tells whether its call gave the right answer, in a loop that never yields. */
 function load(name: string, count: number, step: (index: number) => boolean, flat = true): void {
   let wrong = 0;
-  const { live, resident } = growthOf(count, (index) => {
+  const { live, resident } = measureGrowth(count, (index) => {
     if (!step(index)) wrong++;
   });
   // Garbage that waits for the collector is resident too, so that limit is the looser one.
@@ -75,8 +74,13 @@ function load(name: string, count: number, step: (index: number) => boolean, fla
 }
 
 function failsWith(kind: string, action: () => unknown): boolean {
-  const { code, name } = thrownBy(action) as Error & { code?: string };
-  return (code ?? name) === kind;
+  try {
+    action();
+    return false;
+  } catch (error) {
+    const { code, name } = error as Error & { code?: string };
+    return (code ?? name) === kind;
+  }
 }
 
 const damagedKey = secretKey.map((byte, index) => (index === 64 ? ~byte : byte));

@@ -2,9 +2,9 @@
 
 import { gzipSync } from 'node:zlib';
 import * as credentials from 'zkdilithium/credentials';
-import { watchWasm } from '../test/support/cores.js';
 import { sampleCredential } from './harness/proofs.js';
 import { sum } from './harness/statistics.js';
+import { watchWasm } from './instruments/cores.js';
 import { splitProbe } from './site.js';
 
 export const PROOF_TARGETS = { gzippedBytes: 400_000, memoryBytes: 64 * 2 ** 20 };
@@ -14,11 +14,11 @@ export async function proverDownloads(): Promise<
   { name: string; bytes: number; gzippedBytes: number }[]
 > {
   const files = Object.entries(await splitProbe('holder'));
-  const buildOf = (file: string): string | undefined => /prover-(simd128|scalar)/.exec(file)?.[1];
+  const findBuild = (file: string): string | undefined => /prover-(simd128|scalar)/.exec(file)?.[1];
   return files
-    .flatMap(([file]) => buildOf(file) ?? [])
+    .flatMap(([file]) => findBuild(file) ?? [])
     .map((build) => {
-      const fetched = files.filter(([file]) => (buildOf(file) ?? build) === build);
+      const fetched = files.filter(([file]) => (findBuild(file) ?? build) === build);
       const contents = fetched.map(([, text]) => Buffer.from(text));
       return {
         name: `credentials with the ${build} prover, minified`,

@@ -12,7 +12,7 @@ import { PEER, type Peer, startPeer } from './peer.js';
 
 /** In these two requests, the checksum is the size of the proof. */
 function peerSubject(peer: Peer): ProofSubject {
-  async function lapOf(request: 'present' | 'check', round: number): Promise<ProofLap> {
+  async function runLap(request: 'present' | 'check', round: number): Promise<ProofLap> {
     const [{ ms = 0, checksum = '' } = {}] = await peer.task(request).run(round, 1);
     const bytes = Number.parseInt(checksum, 16);
     if (bytes > 0) return { ms, bytes };
@@ -20,8 +20,8 @@ function peerSubject(peer: Peer): ProofSubject {
   }
   return {
     name: PEER,
-    present: (round) => lapOf('present', round),
-    verify: (round) => lapOf('check', round),
+    present: (round) => runLap('present', round),
+    verify: (round) => runLap('check', round),
   };
 }
 

@@ -20,10 +20,10 @@ export const HARNESS_USAGE = `
   --rounds N         how many presentations to time (default: ${HARNESS_OPTIONS.rounds.default})
   --json             prints JSON`;
 
-export const roundsOf = (values: { rounds: string }): number =>
+export const readRounds = (values: { rounds: string }): number =>
   Math.ceil(positiveOption('rounds', values.rounds));
 
-export function scheduleOf(values: { seconds: string; passes: string }): Schedule {
+export function readSchedule(values: { seconds: string; passes: string }): Schedule {
   return {
     seconds: positiveOption('seconds', values.seconds),
     leastPasses: positiveOption('passes', values.passes),

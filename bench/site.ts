@@ -6,8 +6,8 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'rolldown';
 import { type BrowserName, runPage } from '../scripts/lib/browsers.js';
+import { ISOLATION_HEADERS } from '../scripts/lib/isolation.js';
 import { serve } from '../scripts/lib/server.js';
-import { ISOLATION_HEADERS } from './isolation.js';
 import type { Posted } from './probes/post.js';
 
 const PAGE = '<!doctype html><meta charset="utf-8"><script type="module" src="probe.js"></script>';

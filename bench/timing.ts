@@ -14,14 +14,14 @@ import { randomBytes, randomInt } from 'node:crypto';
 import { parseArgs } from 'node:util';
 import { type Api, type BackendName, backend, withBackend } from 'zkdilithium';
 import { fail } from '../scripts/lib/shell.js';
-import {
-  attemptsOf,
-  encodeSecretKey,
-  matrixOf,
-  type Poly,
-  rhoPrimeOf,
-} from '../test/support/model.js';
 import { mean, median, quantile } from './harness/statistics.js';
+import {
+  countAttempts,
+  deriveRhoPrime,
+  encodeSecretKey,
+  expandMatrix,
+  type Poly,
+} from './instruments/model.js';
 
 /** Chance alone takes one |t| past this about 7 times in a million. */
 const THRESHOLD = 4.5;
@@ -50,9 +50,9 @@ if (!(count >= BATCH)) fail(`--samples must be at least ${BATCH}, not ${values.s
 const api: Api = withBackend((values.backend as BackendName | undefined) ?? backend());
 
 const rho = randomBytes(32);
-const times = matrixOf(rho);
+const times = expandMatrix(rho);
 
-function inputOf(fixed: boolean): Input {
+function drawInput(fixed: boolean): Input {
   const small = (): Poly[] =>
     Array.from({ length: 4 }, () => Array.from(randomBytes(256), (b) => (fixed ? 0 : (b % 5) - 2)));
   const key = fixed ? Buffer.alloc(32) : randomBytes(32);
@@ -70,7 +70,7 @@ function timed<T>(action: () => T): { time: number; result: T } {
   return { time: performance.now() - start, result };
 }
 
-const FIXED_SECRET = inputOf(true).secretKey.subarray(96, 864);
+const FIXED_SECRET = drawInput(true).secretKey.subarray(96, 864);
 const CONTROL = 'control: fromBytes, then a comparison that stops early';
 
 const OPERATIONS: Record<string, (input: Input) => { time: number; attempts?: number }> = {
@@ -82,7 +82,7 @@ const OPERATIONS: Record<string, (input: Input) => { time: number; attempts?: nu
   signMu({ secretKey, mu }) {
     const key = api.SigningKey.fromBytes(secretKey);
     const { time, result } = timed(() => key.signMu(mu));
-    const attempts = attemptsOf(result, rhoPrimeOf(secretKey, { mu }));
+    const attempts = countAttempts(result, deriveRhoPrime(secretKey, { mu }));
     return { time, attempts: attempts ?? fail('A signature has the wrong mask.') };
   },
   [CONTROL]: ({ secretKey }) =>
@@ -92,11 +92,11 @@ const OPERATIONS: Record<string, (input: Input) => { time: number; attempts?: nu
     }),
 };
 
-const timesOf = (samples: Sample[]): number[] => samples.map(({ time }) => time);
+const listTimes = (samples: Sample[]): number[] => samples.map(({ time }) => time);
 
 /** The mean time, and the variance of that mean. */
 function estimate(samples: Sample[]): [number, number] {
-  const centre = mean(timesOf(samples));
+  const centre = mean(listTimes(samples));
   return [centre, mean(samples.map(({ time }) => (time - centre) ** 2)) / (samples.length - 1)];
 }
 
@@ -104,11 +104,11 @@ function estimate(samples: Sample[]): [number, number] {
 function largestT(samples: Sample[]): number {
   const centred = [...new Set(samples.map(({ attempts }) => attempts))].flatMap((attempts) => {
     const alike = samples.filter((sample) => sample.attempts === attempts);
-    const centre = median(timesOf(alike));
+    const centre = median(listTimes(alike));
     return alike.map((sample) => ({ ...sample, time: sample.time - centre }));
   });
   const ts = SHARES.map((share) => {
-    const limit = quantile(timesOf(centred), share);
+    const limit = quantile(listTimes(centred), share);
     const of = (fixed: boolean): [number, number] =>
       estimate(centred.filter((sample) => sample.fixed === fixed && sample.time <= limit));
     const [[a, varianceA], [b, varianceB]] = [of(true), of(false)];
@@ -124,7 +124,7 @@ const tests = Object.entries(OPERATIONS).map(([name, measure]) => ({
 }));
 // Inputs are made ahead, so that making one does not warm a cache for its class. Batch 0 warms up.
 for (let batch = 0; batch <= Math.ceil(count / BATCH); batch++) {
-  const inputs = Array.from({ length: BATCH }, () => inputOf(randomInt(2) === 0));
+  const inputs = Array.from({ length: BATCH }, () => drawInput(randomInt(2) === 0));
   for (const { measure, samples } of tests) {
     // Each class passes through the same memory, whatever the allocator made of its inputs.
     const secretKey = new Uint8Array(api.lengths.secretKey);

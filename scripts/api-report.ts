@@ -23,20 +23,20 @@ const { update, folder } = parseArgs({
 }).values;
 
 const entries = ENTRIES.map(({ name }) => `./dist/esm/${name}.js`);
-const declarationsOf = (entry: string): string => resolve(entry.replace(/js$/, 'd.ts'));
+const locateDeclarations = (entry: string): string => resolve(entry.replace(/js$/, 'd.ts'));
 
-function configOf(entry: string): ExtractorConfig {
+function configureExtractor(entry: string): ExtractorConfig {
   return ExtractorConfig.prepare({
     configObjectFullPath: undefined,
     packageJsonFullPath: resolve('package.json'),
     configObject: {
       projectFolder: process.cwd(),
-      mainEntryPointFilePath: declarationsOf(entry),
+      mainEntryPointFilePath: locateDeclarations(entry),
       newlineKind: 'lf',
       compiler: {
         overrideTsconfig: {
           compilerOptions: { strict: true, module: 'NodeNext', lib: ['ES2023', 'DOM'], types: [] },
-          files: entries.map(declarationsOf),
+          files: entries.map(locateDeclarations),
         },
       },
       apiReport: {
@@ -60,9 +60,11 @@ mkdirSync(folder, { recursive: true });
 const options = {
   localBuild: update,
   printApiReportDiff: true,
-  compilerState: CompilerState.create(configOf('./dist/esm/index.js')),
+  compilerState: CompilerState.create(configureExtractor('./dist/esm/index.js')),
 };
-const changed = entries.filter((entry) => !Extractor.invoke(configOf(entry), options).succeeded);
+const changed = entries.filter(
+  (entry) => !Extractor.invoke(configureExtractor(entry), options).succeeded,
+);
 if (changed.length > 0) {
   fail(
     `The API of ${changed.join(' and ')} differs from its report. If the change breaks no caller, ` +

@@ -11,7 +11,7 @@ import { prepare } from './lib/shell.js';
 import { WASM_MODULES } from './lib/wasm-modules.js';
 import { proverWorkerScript } from './lib/worker-script.js';
 
-const sourcesOf = (entries: Entry[]): string[] => entries.map(({ name }) => `js/${name}.ts`);
+const listSources = (entries: Entry[]): string[] => entries.map(({ name }) => `js/${name}.ts`);
 
 /** What the wasm and the native entry share. It makes one chunk, since Node pays for each file. */
 const SHARED = /[\\/]js[\\/](signer[\\/](api|common)|engine[\\/]platform)\.ts$/;
@@ -32,7 +32,7 @@ const define = {
 
 function options(folder: string, format: 'esm' | 'cjs'): BuildOptions {
   return {
-    input: sourcesOf(ENTRIES),
+    input: listSources(ENTRIES),
     platform: format === 'cjs' ? 'node' : 'neutral',
     external: /^node:/,
     plugins: [inlineWasm],
@@ -53,7 +53,7 @@ const esmInputs = Object.fromEntries(ENTRIES.map(({ name }) => [name, `js/${name
 await build({ ...options('esm', 'esm'), input: { ...esmInputs, cli: 'js/cli/main.ts' } });
 await build(options('cjs', 'cjs'));
 for (const condition of EDGE_CONDITIONS) {
-  const input = sourcesOf(ENTRIES.filter(({ portable }) => portable));
+  const input = listSources(ENTRIES.filter(({ portable }) => portable));
   await build({ ...options(condition, 'esm'), input, plugins: [edgeWasm(condition)] });
 }
 const notices = Object.values(WASM_MODULES).map(({ folder }) =>

@@ -2,7 +2,7 @@
 
 import { parseArgs } from 'node:util';
 import { build, type InlineConfig, preview } from 'vite';
-import { ISOLATION_HEADERS } from '../bench/isolation.js';
+import { ISOLATION_HEADERS } from './lib/isolation.js';
 import { renderedDocs } from './lib/page-docs.js';
 import { fetchedProver } from './lib/page-prover.js';
 import { fail } from './lib/shell.js';

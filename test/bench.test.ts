@@ -4,7 +4,7 @@ import * as wasm from 'zkdilithium';
 import { measure } from '../bench/harness/measure.js';
 import { proofText } from '../bench/harness/proofs.js';
 import { median, quantile } from '../bench/harness/statistics.js';
-import { backendsOf, zkDilithiumSubject } from '../bench/harness/subjects.js';
+import { listBackends, zkDilithiumSubject } from '../bench/harness/subjects.js';
 import { measurementText } from '../bench/harness/text.js';
 import { overheads } from '../bench/harness/tokens.js';
 import { checksum, verdictChecksum } from '../bench/harness/workload.js';
@@ -112,7 +112,7 @@ describe('the harness', () => {
   });
 
   test('finds every wasm back end', () => {
-    expect([...backendsOf(wasm).keys()].sort()).toEqual([...WASM_BACKENDS].sort());
+    expect([...listBackends(wasm).keys()].sort()).toEqual([...WASM_BACKENDS].sort());
   });
 
   test('refuses a verifier that accepts everything', () => {

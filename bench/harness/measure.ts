@@ -63,7 +63,7 @@ export async function measure(
     subjects: subjects.map(({ name, scheme }) => ({
       name,
       scheme,
-      checksum: outputs.checksumOf(name),
+      checksum: outputs.getChecksum(name),
     })),
     results,
   };

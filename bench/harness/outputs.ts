@@ -29,7 +29,7 @@ export class Outputs {
   }
 
   /** One checksum of a subject's keys, signatures and verdicts, if any were timed. */
-  checksumOf(name: string): string | undefined {
+  getChecksum(name: string): string | undefined {
     const all = OPERATIONS.flatMap((operation) => this.#seen.get(`${name} ${operation}`) ?? []);
     return all.length > 0 ? checksum(new TextEncoder().encode(all.join(''))) : undefined;
   }

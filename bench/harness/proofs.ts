@@ -75,7 +75,7 @@ export async function proofSubject(
   const { credential, policy } = await sampleCredential(api);
   let last: Uint8Array = new Uint8Array(0);
   // A verifier sends a new nonce each time.
-  const policyOf = (round: number): credentials.Policy => ({
+  const makePolicy = (round: number): credentials.Policy => ({
     ...policy,
     nonce: new Uint32Array(8).fill(round).buffer,
   });
@@ -83,12 +83,12 @@ export async function proofSubject(
     name,
     async present(round) {
       const start = performance.now();
-      last = await present(credential, policyOf(round), { counter: round % LIMIT });
+      last = await present(credential, makePolicy(round), { counter: round % LIMIT });
       return { ms: performance.now() - start, bytes: last.length };
     },
     async verify(round) {
       const start = performance.now();
-      const { ok } = await api.verifyPresentation(last, credential.info, policyOf(round));
+      const { ok } = await api.verifyPresentation(last, credential.info, makePolicy(round));
       if (!ok) throw new Error(`${name} refuses its own presentation`);
       return { ms: performance.now() - start, bytes: last.length };
     },

@@ -97,7 +97,7 @@ export function zkDilithiumSubject(name: string, api: Api): Subject {
 }
 
 /** Every back end of an entry of the package that runs here, by name. */
-export function backendsOf(entry: Pick<Api, 'withBackend'>): Map<BackendName, Api> {
+export function listBackends(entry: Pick<Api, 'withBackend'>): Map<BackendName, Api> {
   const found = new Map<BackendName, Api>();
   for (const name of BACKENDS) {
     try {

@@ -36,9 +36,9 @@ export function localTask<T>(
   inputsPerCall = 1,
 ): Task {
   async function run(first: number, count: number): Promise<Lap[]> {
-    const indexOf = (call: number): number => ((first + call) * inputsPerCall) % INPUTS;
+    const findFirstInput = (call: number): number => ((first + call) * inputsPerCall) % INPUTS;
     const calls: (() => Maybe<T>)[] = [];
-    for (let call = 0; call < count; call++) calls.push(await prepare(indexOf(call)));
+    for (let call = 0; call < count; call++) calls.push(await prepare(findFirstInput(call)));
 
     // One lap ends where the next starts, so a batch is wrong by one tick of the clock at most.
     const timed: { ms: number; output: T }[] = [];
@@ -53,7 +53,7 @@ export function localTask<T>(
 
     const laps: Lap[] = [];
     for (const [call, { ms, output }] of timed.entries()) {
-      laps.push({ ms, checksum: await check(output, indexOf(call)) });
+      laps.push({ ms, checksum: await check(output, findFirstInput(call)) });
     }
     return laps;
   }

@@ -17,7 +17,7 @@ const ISSUER = 'issuer.example';
 const ORIGIN = 'origin.example';
 const TOKEN_TYPE = 0x5a44;
 /** A token request is a type, a truncated key id and μ. */
-const muOf = (request: Uint8Array): Uint8Array => request.subarray(3);
+const sliceMu = (request: Uint8Array): Uint8Array => request.subarray(3);
 
 export function tokenTasks(api: Api): Subject['tasks'] {
   const key = api.SigningKey.fromSeed(KEY_SEED);
@@ -45,7 +45,11 @@ export function tokenTasks(api: Api): Subject['tasks'] {
     const { challenge } = await origin.challenge();
     const { request, finalize } = await createTokenRequest(challenge, verifyingKey);
     const signature = await issuer.issue(request);
-    return { mu: muOf(request), signature, header: encodeAuthorization(await finalize(signature)) };
+    return {
+      mu: sliceMu(request),
+      signature,
+      header: encodeAuthorization(await finalize(signature)),
+    };
   }
 
   return {
@@ -54,7 +58,7 @@ export function tokenTasks(api: Api): Subject['tasks'] {
       return () => issuer.issue(request);
     }, checksum),
     'issue, bare': localTask<Uint8Array>(async (index) => {
-      const mu = muOf(await fixedRequest(index));
+      const mu = sliceMu(await fixedRequest(index));
       return () => key.signMu(mu);
     }, checksum),
     redeem: localTask<{ ok: boolean }>(

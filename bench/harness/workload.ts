@@ -33,7 +33,7 @@ export const ROWS = {
 export type Row = keyof typeof ROWS;
 
 /** The rows of some operations. */
-export function rowsOf(operations: readonly AnyOperation[]): Row[] {
+export function listRows(operations: readonly AnyOperation[]): Row[] {
   return (Object.keys(ROWS) as Row[]).filter((row) => operations.includes(ROWS[row]));
 }
 

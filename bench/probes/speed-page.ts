@@ -4,8 +4,8 @@ import * as wasm from 'zkdilithium';
 import type { Schedule } from '../harness/interleave.js';
 import { measure } from '../harness/measure.js';
 import {
-  backendsOf,
   kernelsAmong,
+  listBackends,
   NOBLE,
   nobleSubject,
   zkDilithiumSubject,
@@ -20,7 +20,7 @@ export interface SpeedInput {
 }
 
 await post(async ({ subjects: names, rows, schedule }: SpeedInput) => {
-  const subjects = [...backendsOf(wasm), ...kernelsAmong(names, wasm)]
+  const subjects = [...listBackends(wasm), ...kernelsAmong(names, wasm)]
     .filter(([name]) => names.includes(name))
     .map(([name, api]) => zkDilithiumSubject(name, api));
   if (names.includes(NOBLE)) subjects.push(nobleSubject());

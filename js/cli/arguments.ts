@@ -46,7 +46,7 @@ function single(values: string[] | undefined, what: string): string | undefined 
   return values?.[0];
 }
 
-function contextOf(text: string): Uint8Array {
+function encodeContext(text: string): Uint8Array {
   // Node puts this character for bytes that are not UTF-8, so two such contexts could become one.
   if (text.includes('\ufffd')) misuse('--context is not valid UTF-8');
   const bytes = Buffer.from(text);
@@ -102,6 +102,6 @@ export function parse(args: string[], typing: boolean): Request {
     file,
     key,
     signature,
-    context: contextOf(single(values.context, '--context') ?? ''),
+    context: encodeContext(single(values.context, '--context') ?? ''),
   };
 }

@@ -5,7 +5,7 @@ import { type ExpandedSecretKey, expandSecret, exportPublic, seededKey } from '.
 import type { Platform } from '../engine/platform.js';
 import { signMu } from '../engine/signatures.js';
 import { viewBytes, viewSizedBytes } from '../shared/byte-arguments.js';
-import { concat, holds } from '../shared/bytes.js';
+import { concat, matchesAt } from '../shared/bytes.js';
 import { ZkDilithiumError } from '../shared/errors.js';
 import { lengths, RND_LENGTH } from '../shared/lengths.js';
 import { randomBytes } from '../shared/random.js';
@@ -29,7 +29,7 @@ function readRequest(request: unknown, id: Uint8Array, usage: string): Uint32Arr
   const addressee = reader.take(ISSUER_ID_LENGTH);
   const holder = unpackElements(reader.take(HOLDER_LENGTH));
   reader.end();
-  if (!holds(addressee, id)) reader.fail('is for another issuer, or another schema');
+  if (!matchesAt(addressee, id)) reader.fail('is for another issuer, or another schema');
   if (holder.some((value) => value >= MODULUS)) reader.fail('has a value outside the field');
   return holder;
 }

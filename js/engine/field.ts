@@ -23,7 +23,7 @@ function putWords(w: Workspace, elements: ArrayLike<number>): void {
 }
 
 /** Converts in place, so that there is no second copy to wipe. */
-function wordsOf({ buffer }: OwnedBytes): Uint32Array<ArrayBuffer> {
+function viewWords({ buffer }: OwnedBytes): Uint32Array<ArrayBuffer> {
   const [view, words] = [new DataView(buffer), new Uint32Array(buffer)];
   for (let i = 0; i < words.length; i++) words[i] = view.getUint32(WORD * i, true);
   return words;
@@ -44,7 +44,7 @@ export function shake256(engine: Engine, ...parts: Uint8Array[]): OwnedBytes {
 
 /** The 12 elements of `HashToField` of the parts, joined. A shorter result is a prefix of this. */
 export function hashToField(engine: Engine, ...parts: Uint8Array[]): Uint32Array<ArrayBuffer> {
-  return wordsOf(shake(engine, parts, Op.ShakeElements));
+  return viewWords(shake(engine, parts, Op.ShakeElements));
 }
 
 /** One Poseidon permutation of 35 elements. */
@@ -53,7 +53,7 @@ export function permute(engine: Engine, state: ArrayLike<number>): Uint32Array<A
     putWords(w, state);
     return w.take(Op.Poseidon);
   });
-  return wordsOf(output);
+  return viewWords(output);
 }
 
 /** The packed μ that is the start of `Absorb(KeyState, elements)`, for up to 8,000 elements. */
@@ -82,12 +82,12 @@ export function verifySecretly(key: PublicKey, signature: Uint8Array, mu: Uint8A
 }
 
 /** Throws `INVALID_MU` or `INVALID_SIGNATURE` unless the signature verifies. */
-export function witnessOf(key: PublicKey, signature: Uint8Array, mu: Uint8Array): Witness {
+export function computeWitness(key: PublicKey, signature: Uint8Array, mu: Uint8Array): Witness {
   const output = withKey(key, (w) => {
     putSigned(w, mu, signature);
     return w.take(Op.Witness);
   });
-  let rest = wordsOf(output);
+  let rest = viewWords(output);
   const next = (count: number): number[] => {
     const elements = [...rest.subarray(0, count)];
     rest = rest.subarray(count);

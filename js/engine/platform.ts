@@ -32,12 +32,14 @@ export interface Backends {
 }
 
 /** A full stack or a lack of memory says nothing about a back end. Firefox has `InternalError`. */
-function mayPass(error: unknown): boolean {
+function isTransient(error: unknown): boolean {
   const { name, cause } = (error ?? {}) as Partial<Error>;
-  return name === 'RangeError' || name === 'InternalError' || (Boolean(cause) && mayPass(cause));
+  return (
+    name === 'RangeError' || name === 'InternalError' || (Boolean(cause) && isTransient(cause))
+  );
 }
 
-function partsOf(name: BackendName | KernelName): [backend: BackendName, kernel?: string] {
+function splitName(name: BackendName | KernelName): [backend: BackendName, kernel?: string] {
   const kernel = /^simd128-(.+)/.exec(name)?.[1];
   return kernel ? ['simd128', kernel] : [name as BackendName];
 }
@@ -50,7 +52,7 @@ export function createPlatform(backends: Backends): Platform {
   function load(name: BackendName | KernelName): Engine {
     let engine = engines.get(name);
     if (engine) return engine;
-    const [backend, kernel] = partsOf(name);
+    const [backend, kernel] = splitName(name);
     engine = new Engine(backend, backends.prepare(backend, kernel));
     if (!passesSelfTest(engine)) throw new Error('it fails its known-answer test on this engine');
     engines.set(name, engine);
@@ -64,7 +66,7 @@ export function createPlatform(backends: Backends): Platform {
         if (backends.suits(name)) return load(name);
       } catch (error) {
         cause = error;
-        if (mayPass(error)) break;
+        if (isTransient(error)) break;
       }
     }
     throw backends.unavailable(cause);
@@ -74,7 +76,7 @@ export function createPlatform(backends: Backends): Platform {
     best: () => (best ??= choose()),
     named(name) {
       let cause: unknown = backends.whyAbsent;
-      if (backends.names().includes(partsOf(name)[0])) {
+      if (backends.names().includes(splitName(name)[0])) {
         try {
           return load(name);
         } catch (error) {

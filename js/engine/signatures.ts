@@ -24,7 +24,7 @@ function signHashed(w: Workspace, rnd: Uint8Array): OwnedBytes {
   return w.take(Op.Sign, rnd.length);
 }
 
-export function muOf(key: PublicKey, message: Uint8Array, context: Uint8Array): OwnedBytes {
+export function computeMu(key: PublicKey, message: Uint8Array, context: Uint8Array): OwnedBytes {
   return withKey(key, (w) => {
     begin(w, Op.BeginMu, context);
     w.feed(message);
@@ -126,7 +126,7 @@ function reader(
   };
 }
 
-/** {@link muOf}, in pieces. */
+/** {@link computeMu}, in pieces. */
 export function muReader(key: PublicKey, context: Uint8Array): Reader {
   return reader(key, Op.BeginMu, context, (w) => w.take(Op.Mu));
 }

@@ -25,7 +25,7 @@ const KEY_FAULTS: Record<number, string> = {
 };
 
 /** Blames the caller's input where it can. Any other refusal is a fault of the package. */
-function errorOf(refusal: number, op: number, keyName: string | undefined): Error {
+function explainRefusal(refusal: number, op: number, keyName: string | undefined): Error {
   if (keyName && refusal in KEY_FAULTS) {
     return new ZkDilithiumError('INVALID_KEY', `${keyName} ${KEY_FAULTS[refusal]}`);
   }
@@ -127,7 +127,7 @@ export class Workspace {
   run(op: number, argument = 0, keyName?: string): number {
     this.#mustBeOpen();
     const result = this.#core.run(op, argument);
-    if (result < 0) throw errorOf(-result, op, keyName);
+    if (result < 0) throw explainRefusal(-result, op, keyName);
     return result;
   }
 

@@ -26,11 +26,11 @@ export function readBe16(bytes: Uint8Array): number {
 }
 
 /** Whether `whole` holds `part` from `at` on. The time taken depends on the bytes. */
-export function holds(whole: Uint8Array, part: Uint8Array, at = 0): boolean {
+export function matchesAt(whole: Uint8Array, part: Uint8Array, at = 0): boolean {
   for (let i = 0; i < part.length; i++) if (whole[at + i] !== part[i]) return false;
   return true;
 }
 
 export function equal(a: Uint8Array, b: Uint8Array): boolean {
-  return a.length === b.length && holds(a, b);
+  return a.length === b.length && matchesAt(a, b);
 }

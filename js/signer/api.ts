@@ -19,7 +19,7 @@ import type { Api, BackendName, Bytes, KernelName, KeyPair, OwnedBytes } from '.
 import { wipeAfter } from '../shared/wipe.js';
 import { keyClasses } from './keys.js';
 import { viewMessage, viewSigned } from './messages.js';
-import { onlyContextOf, SIGN_OPTIONS, withSignOptions } from './options.js';
+import { readContextOption, SIGN_OPTIONS, withSignOptions } from './options.js';
 
 const BACKENDS: readonly BackendName[] = ['simd128', 'relaxed-simd', 'scalar', 'neon', 'avx2'];
 const NAMES: readonly string[] = [...BACKENDS, 'simd128-float', 'simd128-integer'];
@@ -42,7 +42,7 @@ function bind(engine: () => Engine, withBackend: Api['withBackend']): Api {
 
   function verify(signature: Bytes, message: Bytes, publicKey: Bytes, ...rest: unknown[]): boolean {
     const usage = 'verify(signature, message, publicKey, { context }?)';
-    const context = onlyContextOf(rest, usage);
+    const context = readContextOption(rest, usage);
     const item = viewSigned(signature, message, usage);
     const key = viewSizedBytes(publicKey, 'publicKey', lengths.publicKey, usage);
     return signatures.verifyAll(encodedPublicKey(engine(), key), [item], context)[0] === true;

@@ -9,7 +9,7 @@ import { MU_LENGTH } from '../shared/lengths.js';
 import type { OwnedBytes } from '../shared/types.js';
 import { MODULUS, unpackElements } from './elements.js';
 import { viewMessage } from './messages.js';
-import { contextOf, readOptions, rndOf, SIGN_OPTIONS } from './options.js';
+import { chooseRnd, readContext, readOptions, SIGN_OPTIONS } from './options.js';
 
 /** Runs `sign` with an `rnd` for each of `count` items, and then wipes those. */
 function withRnds<T>(
@@ -19,11 +19,11 @@ function withRnds<T>(
   sign: (rnds: Uint8Array[]) => T,
 ): T {
   // The first is made even for an empty batch, because making it checks the option.
-  const first = rndOf(fields, usage);
+  const first = chooseRnd(fields, usage);
   const rnds = [first];
   try {
     while (rnds.length < count)
-      rnds.push(fields.extraEntropy === true ? rndOf(fields, usage) : first);
+      rnds.push(fields.extraEntropy === true ? chooseRnd(fields, usage) : first);
     return sign(rnds);
   } finally {
     for (const rnd of rnds) rnd.fill(0);
@@ -33,7 +33,7 @@ function withRnds<T>(
 export function signBatch(key: SecretKey, messages: unknown, rest: unknown[]): OwnedBytes[] {
   const usage = 'signBatch([message, …], { context, extraEntropy }?)';
   const fields = readOptions(rest, SIGN_OPTIONS, usage);
-  const context = contextOf(fields, usage);
+  const context = readContext(fields, usage);
   const values = copyArray(messages, 'messages', usage);
   return withRnds(fields, values.length, usage, (rnds) => {
     const views = values.map((value, index) => viewMessage(value, usage, `messages[${index}]`));

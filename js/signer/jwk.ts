@@ -34,7 +34,7 @@ function refuse(member: string, problem: string): never {
   throw new ZkDilithiumError('INVALID_KEY', `jwk.${member} ${problem}`);
 }
 
-function bytesOfMember(text: unknown, name: string, ...sizes: number[]): Uint8Array {
+function decodeMember(text: unknown, name: string, ...sizes: number[]): Uint8Array {
   if (typeof text !== 'string') refuse(name, `must be a string, not ${describe(text)}`);
   if (text.length > 2 * lengths.secretKey) refuse(name, 'is far too long');
   const bytes =
@@ -44,7 +44,7 @@ function bytesOfMember(text: unknown, name: string, ...sizes: number[]): Uint8Ar
 }
 
 /** Checks what kind of key this is, and that it is meant for `operation`. Other members are free. */
-function membersOf(jwk: unknown, operation: string): { pub: Uint8Array; priv: unknown } {
+function readMembers(jwk: unknown, operation: string): { pub: Uint8Array; priv: unknown } {
   if (typeof jwk !== 'object' || jwk === null || ArrayBuffer.isView(jwk)) {
     const advice = typeof jwk === 'string' ? ': pass it through JSON.parse first' : '';
     throw new TypeError(`jwk must be an object, not ${describe(jwk)}${advice}`);
@@ -60,7 +60,7 @@ function membersOf(jwk: unknown, operation: string): { pub: Uint8Array; priv: un
   if (!Array.isArray(key_ops) || !allowed.some((each) => key_ops.includes(each))) {
     refuse('key_ops', `must list '${operation}'`);
   }
-  return { pub: bytesOfMember(pub, 'pub', lengths.publicKey), priv };
+  return { pub: decodeMember(pub, 'pub', lengths.publicKey), priv };
 }
 
 /** Runs `task` with the key in `priv`, once that is known to belong to `pub`. */
@@ -70,7 +70,7 @@ function withPriv<T>(
   priv: unknown,
   task: (key: SecretKey) => T,
 ): T {
-  return wipeAfter(bytesOfMember(priv, 'priv', lengths.seed, lengths.secretKey), (bytes) => {
+  return wipeAfter(decodeMember(priv, 'priv', lengths.seed, lengths.secretKey), (bytes) => {
     const isSeed = bytes.length === lengths.seed;
     const key = isSeed ? seededKey(engine, bytes) : encodedSecretKey(engine, bytes, 'jwk.priv');
     if (exportPublic(key).some((byte, at) => byte !== pub[at])) {
@@ -81,18 +81,14 @@ function withPriv<T>(
 }
 
 /** The public key of a JWK. If that has a `priv` too, it must match. */
-export function publicKeyOfJwk(engine: Engine, jwk: unknown): PublicKey {
-  const { pub, priv } = membersOf(jwk, 'verify');
+export function importPublicJwk(engine: Engine, jwk: unknown): PublicKey {
+  const { pub, priv } = readMembers(jwk, 'verify');
   if (priv !== undefined) withPriv(engine, pub, priv, () => {});
   return encodedPublicKey(engine, pub, 'jwk.pub');
 }
 
 /** Runs `task` with the secret key of a JWK, whose bytes are wiped afterwards. */
-export function withSecretKeyOfJwk<T>(
-  engine: Engine,
-  jwk: unknown,
-  task: (key: SecretKey) => T,
-): T {
-  const { pub, priv } = membersOf(jwk, 'sign');
+export function withSecretJwk<T>(engine: Engine, jwk: unknown, task: (key: SecretKey) => T): T {
+  const { pub, priv } = readMembers(jwk, 'sign');
   return withPriv(engine, pub, priv, task);
 }

@@ -15,7 +15,7 @@ import {
   type SecretKey,
   seededKey,
 } from '../engine/keys.js';
-import { muOf, sign, signMu, verifyAll, verifyMu } from '../engine/signatures.js';
+import { computeMu, sign, signMu, verifyAll, verifyMu } from '../engine/signatures.js';
 import { viewBytes, viewSizedBytes } from '../shared/byte-arguments.js';
 import { lengths, MU_LENGTH } from '../shared/lengths.js';
 import { randomBytes } from '../shared/random.js';
@@ -30,10 +30,10 @@ import type {
 } from '../shared/types.js';
 import { wipeAfter } from '../shared/wipe.js';
 import { signBatch, signMuBatch } from './batches.js';
-import { publicJwk, publicKeyOfJwk, toMember, withSecretKeyOfJwk } from './jwk.js';
+import { importPublicJwk, publicJwk, toMember, withSecretJwk } from './jwk.js';
 import { ENGINE_KEY, isSigningKey, isVerifyingKey, type LoadableKey, SIGNS } from './key-brand.js';
 import { viewBatch, viewMessage, viewSigned } from './messages.js';
-import { onlyContextOf, refuseExtra, SIGN_OPTIONS, withSignOptions } from './options.js';
+import { readContextOption, refuseExtra, SIGN_OPTIONS, withSignOptions } from './options.js';
 import { signStream, verifyStream } from './streams.js';
 
 /** Only this file can pass this to a constructor. */
@@ -68,7 +68,7 @@ export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' |
     }
 
     static fromJwk(jwk: object): VerifyingKey {
-      return new VerifyingKey(INTERNAL, expandPublic(publicKeyOfJwk(engine(), jwk)));
+      return new VerifyingKey(INTERNAL, expandPublic(importPublicJwk(engine(), jwk)));
     }
 
     static [Symbol.hasInstance](value: unknown): value is types.VerifyingKey {
@@ -82,7 +82,7 @@ export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' |
 
     verify(signature: Bytes, message: Bytes, ...rest: unknown[]): boolean {
       const usage = 'verify(signature, message, { context }?)';
-      const context = onlyContextOf(rest, usage);
+      const context = readContextOption(rest, usage);
       return verifyAll(this.#key, [viewSigned(signature, message, usage)], context)[0] === true;
     }
 
@@ -99,14 +99,14 @@ export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' |
 
     verifyBatch(items: readonly BatchItem[], ...rest: unknown[]): boolean[] {
       const usage = 'verifyBatch([{ signature, message }, …], { context }?)';
-      const context = onlyContextOf(rest, usage);
+      const context = readContextOption(rest, usage);
       return verifyBatch(this.#key, viewBatch(items, usage), context);
     }
 
     mu(message: Bytes, ...rest: unknown[]): OwnedBytes {
       const usage = 'mu(message, { context }?)';
-      const context = onlyContextOf(rest, usage);
-      return muOf(this.#key, viewMessage(message, usage), context);
+      const context = readContextOption(rest, usage);
+      return computeMu(this.#key, viewMessage(message, usage), context);
     }
 
     toBytes(): OwnedBytes {
@@ -155,7 +155,7 @@ export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' |
     }
 
     static fromJwk(jwk: object): SigningKey {
-      return withSecretKeyOfJwk(engine(), jwk, (key) => new SigningKey(INTERNAL, key));
+      return withSecretJwk(engine(), jwk, (key) => new SigningKey(INTERNAL, key));
     }
 
     static [Symbol.hasInstance](value: unknown): value is types.SigningKey {

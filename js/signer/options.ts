@@ -44,7 +44,7 @@ export function readOptions(rest: unknown[], known: readonly string[], usage: st
 }
 
 /** A copy of the context that the options give, which is empty if they give none. */
-export function contextOf({ context }: Fields, usage: string): Uint8Array {
+export function readContext({ context }: Fields, usage: string): Uint8Array {
   if (context === undefined) return NONE;
   const bytes = viewBytes(context, 'options.context', usage);
   if (bytes.length <= MAX_CONTEXT_LENGTH) return bytes.slice();
@@ -54,13 +54,13 @@ export function contextOf({ context }: Fields, usage: string): Uint8Array {
 }
 
 /** The context of a call whose one option that is, and which may be a callback of `map`. */
-export function onlyContextOf(rest: unknown[], usage: string): Uint8Array {
+export function readContextOption(rest: unknown[], usage: string): Uint8Array {
   if (rest.length === 0 || isFromMap(rest)) return NONE;
-  return contextOf(readOptions(rest, ['context'], usage), usage);
+  return readContext(readOptions(rest, ['context'], usage), usage);
 }
 
 /** The bytes that hedge a signature: none, fresh ones, or a copy of the caller's. Wipe them. */
-export function rndOf({ extraEntropy = false }: Fields, usage: string): Uint8Array {
+export function chooseRnd({ extraEntropy = false }: Fields, usage: string): Uint8Array {
   if (typeof extraEntropy === 'boolean') return extraEntropy ? randomBytes(RND_LENGTH) : NONE;
   if (typeof extraEntropy !== 'object' || extraEntropy === null) {
     const given = describe(extraEntropy);
@@ -79,8 +79,8 @@ export function withSignOptions<T>(
   sign: (context: Uint8Array, rnd: Uint8Array) => T,
 ): T {
   const fields = readOptions(rest, known, usage);
-  const context = contextOf(fields, usage);
-  return wipeAfter(rndOf(fields, usage), (rnd) => sign(context, rnd));
+  const context = readContext(fields, usage);
+  return wipeAfter(chooseRnd(fields, usage), (rnd) => sign(context, rnd));
 }
 
 export const SIGN_OPTIONS: readonly string[] = ['context', 'extraEntropy'];

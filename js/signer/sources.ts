@@ -12,7 +12,7 @@ export interface Chunks {
 /** Every member that tells the kinds apart. They may come from any realm, or from a polyfill. */
 type Source = Partial<Blob & ReadableStream & AsyncIterable<unknown> & { readableEnded: boolean }>;
 
-export function chunksOf(value: unknown, usage: string): Chunks {
+export function openSource(value: unknown, usage: string): Chunks {
   const given: Source = Object(value);
   const source: Source = typeof given.stream === 'function' ? given.stream() : given;
   // A Node stream that has ended would pass for an empty message.

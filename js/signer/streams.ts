@@ -6,8 +6,8 @@ import { viewBytes } from '../shared/byte-arguments.js';
 import { describe } from '../shared/describe.js';
 import { lengths } from '../shared/lengths.js';
 import type { OwnedBytes, StreamOptions } from '../shared/types.js';
-import { contextOf, readOptions, rndOf } from './options.js';
-import { chunksOf } from './sources.js';
+import { chooseRnd, readContext, readOptions } from './options.js';
+import { openSource } from './sources.js';
 
 const OPTIONS = ['context', 'signal', 'onProgress'];
 
@@ -16,7 +16,7 @@ const PIECE = 64 * 1024;
 /** A source that is always ready never lets timers or clicks run. This much work earns them a turn. */
 const BUSY_MS = 50;
 
-function controlsOf({ signal, onProgress }: Record<string, unknown>): StreamOptions {
+function checkControls({ signal, onProgress }: Record<string, unknown>): StreamOptions {
   if (signal != null && typeof (signal as AbortSignal).addEventListener !== 'function') {
     throw new TypeError(`options.signal must be an AbortSignal, not ${describe(signal)}`);
   }
@@ -33,8 +33,8 @@ async function drain(
   usage: string,
   update: (piece: Uint8Array) => void,
 ): Promise<void> {
-  const { signal, onProgress } = controlsOf(options);
-  const chunks = chunksOf(source, usage);
+  const { signal, onProgress } = checkControls(options);
+  const chunks = openSource(source, usage);
   const stopIfAborted = (): void => {
     if (signal?.aborted) throw signal.reason;
   };
@@ -84,8 +84,8 @@ export async function signStream(
 ): Promise<OwnedBytes> {
   const usage = 'signStream(source, { context, extraEntropy, signal, onProgress }?)';
   const options = readOptions(rest, [...OPTIONS, 'extraEntropy'], usage);
-  const context = contextOf(options, usage);
-  const rnd = rndOf(options, usage);
+  const context = readContext(options, usage);
+  const rnd = chooseRnd(options, usage);
   try {
     const reader = signingReader(key, context, rnd);
     await drain(source, options, usage, (piece) => {
@@ -108,7 +108,7 @@ export async function verifyStream(
   const options = readOptions(rest, OPTIONS, usage);
   // One byte too many is enough to keep a long signature invalid.
   const copy = viewBytes(signature, 'signature', usage).slice(0, lengths.signature + 1);
-  const reader = muReader(key, contextOf(options, usage));
+  const reader = muReader(key, readContext(options, usage));
   await drain(source, options, usage, reader.update);
   return verifyMu(key, copy, reader.finish());
 }

@@ -1,6 +1,6 @@
 /** Commitments and witnesses. They run on the engine that the key belongs to. */
 
-import { commitTo, witnessOf } from '../engine/field.js';
+import { commitTo, computeWitness } from '../engine/field.js';
 import type { PublicKey } from '../engine/keys.js';
 import { viewBytes, viewSizedBytes } from '../shared/byte-arguments.js';
 import { describe } from '../shared/describe.js';
@@ -10,7 +10,7 @@ import { wipeAfter } from '../shared/wipe.js';
 import { OPENING_LENGTH, readElements } from './elements.js';
 import { ENGINE_KEY, isVerifyingKey } from './key-brand.js';
 
-function keyOf(key: unknown, usage: string): PublicKey {
+function unwrapKey(key: unknown, usage: string): PublicKey {
   if (isVerifyingKey(key)) return key[ENGINE_KEY]();
   throw new TypeError(`key must be a VerifyingKey, not ${describe(key)}; the call is ${usage}`);
 }
@@ -21,7 +21,7 @@ function keyOf(key: unknown, usage: string): PublicKey {
  * @param r - 12 field elements, secret and uniformly random.
  */
 export function commit(key: VerifyingKey, m: ArrayLike<number>, r: ArrayLike<number>): OwnedBytes {
-  const publicKey = keyOf(key, 'commit(key, m, r)');
+  const publicKey = unwrapKey(key, 'commit(key, m, r)');
   return wipeAfter(new Uint32Array(2 * OPENING_LENGTH), (opening) => {
     readElements(m, 'm', opening.subarray(0, OPENING_LENGTH));
     readElements(r, 'r', opening.subarray(OPENING_LENGTH));
@@ -35,7 +35,7 @@ export function commit(key: VerifyingKey, m: ArrayLike<number>, r: ArrayLike<num
  */
 export function witness(key: VerifyingKey, signature: Bytes, mu: Bytes): Witness {
   const usage = 'witness(key, signature, mu)';
-  const publicKey = keyOf(key, usage);
+  const publicKey = unwrapKey(key, usage);
   const bytes = viewBytes(signature, 'signature', usage);
-  return witnessOf(publicKey, bytes, viewSizedBytes(mu, 'mu', MU_LENGTH, usage));
+  return computeWitness(publicKey, bytes, viewSizedBytes(mu, 'mu', MU_LENGTH, usage));
 }

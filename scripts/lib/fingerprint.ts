@@ -27,7 +27,7 @@ export function linkedFolders(crate: string): string[] {
 }
 
 /** Every file below a folder, in a fixed order, but for hidden files and editors' backups. */
-export function filesIn(folder: string): string[] {
+export function listFiles(folder: string): string[] {
   return readdirSync(folder, { recursive: true, encoding: 'utf8' })
     .map((path) => `${folder}/${path.replaceAll('\\', '/')}`)
     .filter((path) => !/\/\.[^/]*$|~$/.test(path) && statSync(path).isFile())
@@ -48,7 +48,7 @@ function digest(texts: readonly string[]): string {
 export function fingerprint(crate: string, more: readonly string[] = []): string {
   const sources = linkedFolders(crate).flatMap((folder) => [
     shippedManifest(folder),
-    ...filesIn(`${folder}/src`).flatMap((path) => [path, readFileSync(path, 'latin1')]),
+    ...listFiles(`${folder}/src`).flatMap((path) => [path, readFileSync(path, 'latin1')]),
   ]);
   return digest([...sources, ...more]);
 }

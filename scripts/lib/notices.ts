@@ -19,7 +19,7 @@ function cargo(...args: string[]): string {
 }
 
 /** Where a crate offers a choice, this takes MIT. A few are published without their licence file. */
-function noticeOf({ name, license, repository, manifest_path }: Crate): string {
+function formatNotice({ name, license, repository, manifest_path }: Crate): string {
   const folder = dirname(manifest_path);
   const texts = readdirSync(folder)
     .filter((file) => /^LICENSE(-MIT|-UNICODE|\.txt|\.md)?$/.test(file))
@@ -45,5 +45,5 @@ export function notices(crate: string, target: string): string {
     ({ name, version, source }) => source !== null && linked.has(`${name} v${version}`),
   );
   const header = "This build includes parts of Rust's standard library (MIT), and of these crates.";
-  return `${[header, ...crates.map(noticeOf)].join(`\n\n${'='.repeat(80)}\n`)}\n`;
+  return `${[header, ...crates.map(formatNotice)].join(`\n\n${'='.repeat(80)}\n`)}\n`;
 }

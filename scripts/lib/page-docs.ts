@@ -17,7 +17,7 @@ const marked = new Marked(gfmHeadingId(), {
   },
 });
 
-function pageOf(file: string): string {
+function namePage(file: string): string {
   const root = file.startsWith('docs/') ? '../' : './';
   const body = marked.parse(readFileSync(file, 'utf8'), { async: false });
   const title = /<h1.*?>(.*?)<\/h1>/.exec(body)?.[1]?.replace(/<.*?>/g, '') ?? 'Licence';
@@ -43,7 +43,7 @@ export function renderedDocs(): Plugin {
         this.emitFile({ type: 'asset', fileName, source });
       const docs = readdirSync('docs').map((name) => `docs/${name}`);
       for (const file of ['README.md', 'LICENSE', ...docs]) {
-        emit(rendered(file), rendered(file) === file ? readFileSync(file) : pageOf(file));
+        emit(rendered(file), rendered(file) === file ? readFileSync(file) : namePage(file));
       }
       emit('docs/icon.svg', readFileSync('www/src/icon.svg'));
       emit(

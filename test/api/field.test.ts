@@ -4,11 +4,11 @@ import { describe, expect, test } from 'vitest';
 import * as wasm from 'zkdilithium';
 import * as native from 'zkdilithium/native';
 import { poseidon, witness } from 'zkdilithium/zk';
+import { mod, shake } from '../../bench/instruments/model.js';
 import { commitTo, hashToField, permute, shake256 } from '../../js/engine/field.js';
 import { packElements, unpackElements } from '../../js/signer/elements.js';
 import { ENGINE_KEY } from '../../js/signer/key-brand.js';
 import { everyBackend } from '../support/backends.js';
-import { mod, shake } from '../support/model.js';
 import { gold, utf8 } from '../support/vectors.js';
 
 const Q = 7_340_033;

@@ -4,9 +4,9 @@ import { createRequire } from 'node:module';
 import { inspect } from 'node:util';
 import { serialize } from 'node:v8';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { MIB, measureGrowth } from '../../bench/instruments/memory.js';
 import { thrownBy } from '../support/errors.js';
 import { TARGETS, watched } from '../support/fresh.js';
-import { growthOf, MIB } from '../support/memory.js';
 import { gold } from '../support/vectors.js';
 import { ENTRIES } from './calls.js';
 
@@ -115,10 +115,10 @@ test.each(TARGETS)('%s %s: keys need no free, in a loop that never yields', (ent
   const { api, cores } = watched(entry, name);
   const kept = [api.SigningKey.fromSeed(seed)];
   const size = cores.memories[0]().length;
-  expect(growthOf(1000, () => api.SigningKey.fromSeed(seed)).live).toBeLessThan(2 * MIB);
+  expect(measureGrowth(1000, () => api.SigningKey.fromSeed(seed)).live).toBeLessThan(2 * MIB);
   // The control: keys that are kept do show.
   const keep = () => kept.push(api.SigningKey.fromSeed(seed));
-  expect(growthOf(500, keep).live).toBeGreaterThan(2 * MIB);
+  expect(measureGrowth(500, keep).live).toBeGreaterThan(2 * MIB);
   expect(cores.memories.map((memory) => memory().length)).toEqual([size]);
   expect(kept[0].sign(message)).toEqual(signature);
 });

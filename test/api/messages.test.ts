@@ -2,9 +2,9 @@
 
 import { describe, expect, test } from 'vitest';
 import { poseidon } from 'zkdilithium/zk';
+import { countAttempts, deriveRhoPrime, mod, shake } from '../../bench/instruments/model.js';
 import { Op, Part } from '../../js/wasm/abi.js';
 import { TARGETS, watched } from '../support/fresh.js';
-import { attemptsOf, mod, rhoPrimeOf, shake } from '../support/model.js';
 import { gold, utf8 } from '../support/vectors.js';
 
 const LONG = shake(128, 2 ** 19 + 1, utf8('long'));
@@ -51,7 +51,9 @@ describe.each(TARGETS)('%s %s', (entry, name) => {
       const [mu, signature] = [muOf(message), key.sign(message)];
       expect(key.verifyingKey.mu(message)).toEqual(mu);
       expect(key.verifyingKey.verifyMu(signature, mu)).toBe(true);
-      expect(attemptsOf(signature, rhoPrimeOf(gold.secretKey, { message }))).toBeGreaterThan(0);
+      expect(countAttempts(signature, deriveRhoPrime(gold.secretKey, { message }))).toBeGreaterThan(
+        0,
+      );
     }
   });
 
@@ -63,7 +65,9 @@ describe.each(TARGETS)('%s %s', (entry, name) => {
     expect(LONG.length).toBeGreaterThan(size);
 
     const signature = api.sign(LONG, pair.secretKey);
-    expect(attemptsOf(signature, rhoPrimeOf(gold.secretKey, { message: LONG }))).toBeGreaterThan(0);
+    expect(
+      countAttempts(signature, deriveRhoPrime(gold.secretKey, { message: LONG })),
+    ).toBeGreaterThan(0);
     expect(api.verify(signature, LONG, pair.publicKey)).toBe(true);
     expect(cores.memories.map((memory) => memory().length)).toEqual([size]);
     expect({ ...pair, signature: earlier }).toEqual({

@@ -4,8 +4,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import * as wasm from 'zkdilithium';
 import * as native from 'zkdilithium/native';
+import { encodeSecretKey, expandSeed } from '../../bench/instruments/model.js';
 import { everyBackend } from '../support/backends.js';
-import { encodeSecretKey, expandSeed } from '../support/model.js';
 import { gold, toHex } from '../support/vectors.js';
 import { ARGUMENTS, ENTRIES, GOOD } from './calls.js';
 

@@ -4,14 +4,14 @@ import { createHash } from 'node:crypto';
 import { getEventListeners } from 'node:events';
 import { Readable } from 'node:stream';
 import { describe, expect, test, vi } from 'vitest';
+import { trapAt } from '../../bench/instruments/cores.js';
+import { liveBytes, MIB } from '../../bench/instruments/memory.js';
+import { shake } from '../../bench/instruments/model.js';
 import { commitTo } from '../../js/engine/field.js';
 import { ENGINE_KEY } from '../../js/signer/key-brand.js';
 import { Op } from '../../js/wasm/abi.js';
-import { trapAt } from '../support/cores.js';
 import { TARGETS, watched } from '../support/fresh.js';
 import { betweenOperations, terminateAt } from '../support/interrupt.js';
-import { liveBytes, MIB } from '../support/memory.js';
-import { shake } from '../support/model.js';
 import { gold, utf8 } from '../support/vectors.js';
 import { ENTRIES } from './calls.js';
 

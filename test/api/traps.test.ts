@@ -1,9 +1,9 @@
 /** After the core fails, the next call works, and so do the keys from before. */
 
 import { describe, expect, test } from 'vitest';
+import { trapAt } from '../../bench/instruments/cores.js';
 import { Op } from '../../js/wasm/abi.js';
 import { WASM_BACKENDS } from '../support/backends.js';
-import { trapAt } from '../support/cores.js';
 import { thrownBy } from '../support/errors.js';
 import { changeModules, TARGETS, watched } from '../support/fresh.js';
 import { gold } from '../support/vectors.js';

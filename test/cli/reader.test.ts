@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { lengths } from 'zkdilithium';
-import { readBytes, readJwk } from '../../js/cli/reader.js';
+import { readBytes, readJwk } from '../../js/shared/saved-keys.js';
 import { encode, FORMATS } from '../../www/src/encoding.js';
 
 const noise = (length, seed = 0) =>

@@ -3,8 +3,8 @@
 import { VerifyingKey } from 'zkdilithium';
 import { CredentialIssuer } from 'zkdilithium/credentials';
 import { witness } from 'zkdilithium/zk';
+import { mod, Q, shake } from '../../bench/instruments/model.js';
 import { Scanner } from '../security/scanner.js';
-import { mod, Q, shake } from '../support/model.js';
 import { fromHex, utf8 } from '../support/vectors.js';
 import { VECTORS } from './support.js';
 

@@ -4,10 +4,10 @@ import { createHash } from 'node:crypto';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
+import { shake } from '../../bench/instruments/model.js';
 import { everyBackend, NATIVE_BACKENDS } from '../support/backends.js';
 import { thrownBy } from '../support/errors.js';
 import { installInto, remove, temporaryFolder } from '../support/install.js';
-import { shake } from '../support/model.js';
 import { fromHex, gold, loadVectors, toHex, utf8 } from '../support/vectors.js';
 
 const ITERATIONS = process.env.ZKDILITHIUM_LONG === '1' ? 10_000 : 1000;

@@ -31,7 +31,7 @@ export function freezeClocks(now = Date.UTC(2030, 0, 1)) {
   onTestFinished(() => void vi.useRealTimers());
 }
 
-export { lastingWindow } from '../support/window.js';
+export { lastingWindow } from '../../bench/instruments/window.js';
 
 const digest = (...parts) => createHash('sha512').update(JSON.stringify(parts)).digest('hex');
 

@@ -3,11 +3,11 @@
 import { describe, expect, test } from 'vitest';
 import { createTokenRequest } from 'zkdilithium/privacy-pass/linkable';
 import { commit, witness } from 'zkdilithium/zk';
+import { shake } from '../../bench/instruments/model.js';
 import { hashToField, permute, shake256 } from '../../js/engine/field.js';
 import { ENGINE_KEY } from '../../js/signer/key-brand.js';
 import { WASM_BACKENDS } from '../support/backends.js';
 import { TARGETS, watched } from '../support/fresh.js';
-import { shake } from '../support/model.js';
 import { fromHex, loadVectors, utf8 } from '../support/vectors.js';
 import { Scanner } from './scanner.js';
 import { drawing } from './secrets.js';

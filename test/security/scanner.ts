@@ -1,6 +1,6 @@
 /** Finds secrets in memory, in any form in which the core could store them. */
 
-import { mod, ntt } from '../support/model.js';
+import { mod, ntt } from '../../bench/instruments/model.js';
 
 /** Ways to read memory as numbers. Each is reduced, because the kernels reduce lazily. */
 const NUMBER_TYPES = [Int8Array, Int16Array, Int32Array, Float32Array, Float64Array];

@@ -1,17 +1,17 @@
 /** One key, each operation that handles its secrets, and a scanner that knows them all. */
 
 import { expect, vi } from 'vitest';
-import { thrownBy } from '../support/errors.js';
 import {
-  attemptsOf,
+  countAttempts,
+  deriveRhoPrime,
   encodeSecretKey,
+  expandMask,
+  expandMatrix,
   expandSeed,
-  maskOf,
-  matrixOf,
   packSmall,
-  rhoPrimeOf,
   shake,
-} from '../support/model.js';
+} from '../../bench/instruments/model.js';
+import { thrownBy } from '../support/errors.js';
 import { fromHex, loadVectors, toHex } from '../support/vectors.js';
 import { Scanner } from './scanner.js';
 
@@ -23,7 +23,7 @@ export const seed = fromHex(plain.seed);
 export const message = fromHex(plain.message);
 const mu = fromHex(givenMu.mu);
 const parts = expandSeed(seed);
-const times = matrixOf(parts.rho);
+const times = expandMatrix(parts.rho);
 export const secretKey = Uint8Array.from(encodeSecretKey(parts));
 
 export const scanner = new Scanner();
@@ -40,16 +40,16 @@ for (const name of ['s1', 's2']) {
 
 for (const vector of [plain, hedged, givenMu]) {
   const rnd = vector.rnd ? fromHex(vector.rnd) : undefined;
-  const rhoPrime = rhoPrimeOf(secretKey, vector.mode === 'mu' ? { mu } : { message }, rnd);
+  const rhoPrime = deriveRhoPrime(secretKey, vector.mode === 'mu' ? { mu } : { message }, rnd);
   // The vectors vouch for the model, so the scanner looks for the right values.
   expect(toHex(rhoPrime)).toBe(vector.rhoPrime);
-  expect(attemptsOf(fromHex(vector.signature), rhoPrime)).toBe(vector.attempts);
+  expect(countAttempts(fromHex(vector.signature), rhoPrime)).toBe(vector.attempts);
 
   scanner.addBytes("rho'", rhoPrime);
   if (rnd) scanner.addBytes('rnd', rnd);
   // Lanes run up to three attempts past the one that is accepted.
   for (let attempt = 0; attempt < vector.attempts + 3; attempt++) {
-    const { streams, y } = maskOf(rhoPrime, attempt);
+    const { streams, y } = expandMask(rhoPrime, attempt);
     scanner.addBytes("SHAKE of rho'", ...streams);
     scanner.addVector('y', y);
     scanner.addVector('A·y', times(y));

@@ -6,11 +6,11 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { countAttempts, deriveRhoPrime } from '../../bench/instruments/model.js';
 import { seededKey, withKey } from '../../js/engine/keys.js';
 import { ENGINE_KEY } from '../../js/signer/key-brand.js';
 import { Op } from '../../js/wasm/abi.js';
 import { ENTRIES } from '../api/calls.js';
-import { attemptsOf, rhoPrimeOf } from '../support/model.js';
 import { fromHex, gold, toHex, utf8 } from '../support/vectors.js';
 
 const CHANGES = 30;
@@ -80,7 +80,7 @@ describe.each(ENTRIES)('%s', (_, api) => {
     // This is the fault that reveals the key: it signs one content, with the mask of the other.
     const contents = [short, short.with(0, short[0] ^ 1)];
     const signed = contents.findIndex((message) => key.verifyingKey.verify(stray, message));
-    const rhoPrime = rhoPrimeOf(gold.secretKey, { message: contents[1 - signed] });
-    expect(attemptsOf(stray, rhoPrime)).toBeGreaterThan(0);
+    const rhoPrime = deriveRhoPrime(gold.secretKey, { message: contents[1 - signed] });
+    expect(countAttempts(stray, rhoPrime)).toBeGreaterThan(0);
   });
 });

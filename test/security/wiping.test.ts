@@ -1,9 +1,9 @@
 /** No secret stays in the memory of a core: all of it for wasm, and the workspace for the addon. */
 
 import { describe, expect, test, vi } from 'vitest';
+import { trapAt } from '../../bench/instruments/cores.js';
 import { Op } from '../../js/wasm/abi.js';
 import { WASM_KERNELS } from '../support/backends.js';
-import { trapAt } from '../support/cores.js';
 import { thrownBy } from '../support/errors.js';
 import { changeModules, TARGETS, watched } from '../support/fresh.js';
 import { betweenOperations, countPoints, terminateAt } from '../support/interrupt.js';

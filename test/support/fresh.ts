@@ -3,9 +3,9 @@
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
+import { watchAddon, watchWasm } from '../../bench/instruments/cores.js';
 import { addonName } from '../../js/engine/addon-name.js';
 import { NATIVE_BACKENDS, WASM_KERNELS } from './backends.js';
-import { watchAddon, watchWasm } from './cores.js';
 import { ROOT } from './install.js';
 
 const require = createRequire(import.meta.url);

@@ -36,7 +36,7 @@ export function say(target: HTMLElement, { text, tone = '' }: Status): void {
 }
 
 export function failure(error: unknown): Status {
-  return { text: messageOf(error), tone: 'bad' };
+  return { text: describeError(error), tone: 'bad' };
 }
 
 /** Scrolls as little as it takes to show an outcome, unless the visitor has moved on from `cause`. */
@@ -58,7 +58,7 @@ export function showFigures(list: HTMLElement, named: Record<string, string> = {
     list.replaceChildren(...figures(named));
 }
 
-export function messageOf(error: unknown): string {
+export function describeError(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 

@@ -1,4 +1,4 @@
-/** Bytes as text. `js/cli/reader.ts` reads them back. */
+/** Bytes as text. `js/shared/saved-keys.ts` reads them back. */
 
 export const FORMATS = ['hex', 'base64', 'base64url'] as const;
 export type Format = (typeof FORMATS)[number];

@@ -1,6 +1,6 @@
 /** Signing and its benchmark run here, so that the page stays responsive. */
 
-import { messageOf } from './dom.js';
+import { describeError } from './dom.js';
 import { keygenJob, signJob, verifyJob } from './try/jobs.js';
 
 /** The first argument of each job is a function that reports its progress, from 0 to 1. */
@@ -21,6 +21,6 @@ addEventListener('message', async ({ data }: MessageEvent) => {
     const report = (progress: number): void => postMessage({ progress });
     postMessage({ result: await job(report, ...data.args) });
   } catch (error) {
-    postMessage({ error: messageOf(error) });
+    postMessage({ error: describeError(error) });
   }
 });

@@ -9,7 +9,7 @@ export function bin(values: readonly number[]): { width: number; counts: number[
   const width = power * ([1, 2, 2.5, 5].find((step) => step * power * MOST_BINS > end) ?? 10);
   // A multiple of four, so that the axis has round labels.
   const length = 4 * (Math.floor(end / width / 4) + 1);
-  const binOf = (value: number): number => Math.min(length - 1, Math.floor(value / width));
-  const counts = Array.from({ length }, (_, at) => values.filter((v) => binOf(v) === at).length);
+  const findBin = (value: number): number => Math.min(length - 1, Math.floor(value / width));
+  const counts = Array.from({ length }, (_, at) => values.filter((v) => findBin(v) === at).length);
   return { width, counts };
 }

@@ -14,9 +14,9 @@ function byOperation<T>(
   results: readonly Result[],
   draw: (name: string, group: Result[]) => T,
 ): T[] {
-  const groupOf = (operation: Operation): Result[] =>
+  const selectResults = (operation: Operation): Result[] =>
     results.filter(({ row }) => row === operation);
-  return OPERATIONS.map((operation) => draw(OPERATION_NAMES[operation], groupOf(operation)));
+  return OPERATIONS.map((operation) => draw(OPERATION_NAMES[operation], selectResults(operation)));
 }
 
 function bar(subject: string, share: number, title = ''): HTMLElement {

@@ -17,7 +17,7 @@ export interface ProofTimes {
   medianBytes: number;
 }
 
-const timesOf = (eachMs: number[]): Times => ({
+const summariseTimes = (eachMs: number[]): Times => ({
   bestMs: minimum(eachMs),
   medianMs: median(eachMs),
   eachMs,
@@ -48,8 +48,8 @@ export async function timeProofs(
     runMs = made.ms + checked.ms;
   } while (performance.now() + runMs < deadline);
   return {
-    present: timesOf(runs.map(({ presentMs }) => presentMs)),
-    verify: timesOf(runs.map(({ verifyMs }) => verifyMs)),
+    present: summariseTimes(runs.map(({ presentMs }) => presentMs)),
+    verify: summariseTimes(runs.map(({ verifyMs }) => verifyMs)),
     medianBytes: median(runs.map(({ bytes }) => bytes)),
   };
 }

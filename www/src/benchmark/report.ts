@@ -21,7 +21,7 @@ export interface Report extends SignatureTimes {
 /** Above this spread, even the best pass has probably been disturbed. */
 export const NOISY = 0.5;
 
-export function timeOf({ date }: Report): string {
+export function formatTime({ date }: Report): string {
   return new Date(date).toLocaleTimeString();
 }
 
@@ -29,7 +29,7 @@ export function timeOf({ date }: Report): string {
 export function label(report: Report): string {
   const { seconds, version, userAgent, backend, passes, inputs, tickMs } = report;
   return (
-    `Results of the ${seconds}-second run that ended at ${timeOf(report)}: zkdilithium ${version} ` +
+    `Results of the ${seconds}-second run that ended at ${formatTime(report)}: zkdilithium ${version} ` +
     `in ${browserName(userAgent)}, which uses the ${subjectName(backend)} back end. ` +
     `${passes} ${passes === 1 ? 'pass' : 'passes'} over ${inputs} of the ${INPUTS} inputs, on a ` +
     `clock with steps of ${duration(tickMs)}. Every timed output was checked.`

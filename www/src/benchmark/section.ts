@@ -9,7 +9,7 @@ import { duration, size } from '../units.js';
 import { barCharts, histogram, tableBodies } from './charts.js';
 import { subjectName } from './labels.js';
 import { type ProofTimes, timeProofs } from './proofs.js';
-import { caveats, label, type Report, timeOf } from './report.js';
+import { caveats, formatTime, label, type Report } from './report.js';
 
 /** The share of a run that goes to proofs. */
 const PROOF_SHARE = 0.3;
@@ -102,7 +102,7 @@ export function startBenchmarking(): void {
   button.addEventListener('click', () => {
     if (step.isRunning) {
       const earlier = report
-        ? ` The results below are from the earlier run, at ${timeOf(report)}.`
+        ? ` The results below are from the earlier run, at ${formatTime(report)}.`
         : '';
       step.cancel(`Cancelled.${earlier}`);
       return render();

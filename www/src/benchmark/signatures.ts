@@ -4,7 +4,7 @@ import * as wasm from 'zkdilithium';
 import { type Measurement, measure } from '../../../bench/harness/measure.js';
 import { type Ratio, standardRatios } from '../../../bench/harness/ratios.js';
 import {
-  backendsOf,
+  listBackends,
   NOBLE,
   nobleSubject,
   zkDilithiumSubject,
@@ -22,7 +22,7 @@ export async function timeSignatures(seconds: number): Promise<SignatureTimes> {
   const start = performance.now();
   const ed25519 = await ed25519Subject();
   const subjects = [
-    ...[...backendsOf(wasm)].map(([name, api]) => zkDilithiumSubject(name, api)),
+    ...[...listBackends(wasm)].map(([name, api]) => zkDilithiumSubject(name, api)),
     nobleSubject(),
     ...(ed25519 ? [ed25519] : []),
   ];

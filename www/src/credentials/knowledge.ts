@@ -11,7 +11,7 @@ import type { Site, Visit } from './sites.js';
 const ISSUER = 'the issuer';
 
 /** Visits are named for people, and the names are unique. */
-const nameOf = (site: Site, { number }: Visit): string => `visit ${number} to ${site.host}`;
+const nameVisit = (site: Site, { number }: Visit): string => `visit ${number} to ${site.host}`;
 
 function column(title: string, facts: Fact[]): HTMLElement {
   const list = element('dl', { className: 'seen' }, ...facts.map(factRow));
@@ -32,7 +32,8 @@ export class Knowledge {
   render(issuance: Issuance | undefined): void {
     if (issuance) this.#add(issuance, ISSUER, [issuance.holder, issuance.signature]);
     for (const site of this.sites) {
-      for (const visit of site.visits) this.#add(visit, nameOf(site, visit), [visit.presentation]);
+      for (const visit of site.visits)
+        this.#add(visit, nameVisit(site, visit), [visit.presentation]);
     }
     if (this.#drawn === this.#pooled.size) return;
     this.#drawn = this.#pooled.size;
@@ -75,7 +76,7 @@ export class Knowledge {
       value ? { name, value } : { name, value: 'Unknown', tone: 'hidden' };
     const visits = site.visits.flatMap((visit): Fact[] => {
       const { number, presentation, tag, refusal } = visit;
-      const match = this.#links.get(nameOf(site, visit));
+      const match = this.#links.get(nameVisit(site, visit));
       const name = `Visit ${number}, ${refusal ? 'refused' : 'accepted'}: its proof`;
       const proof: Fact = { name, value: presentation, from: presentation.length >> 1 };
       if (refusal) proof.tone = 'bad';

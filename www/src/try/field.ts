@@ -1,8 +1,8 @@
-import { type Kind, MAX_SAVED_LENGTH, NAMES } from '../../../js/cli/reader.js';
+import { type Kind, MAX_SAVED_LENGTH, NAMES } from '../../../js/shared/saved-keys.js';
 import { byId, download, element, picksFile, type Status, say } from '../dom.js';
 import { encode, type Format } from '../encoding.js';
 import { size } from '../units.js';
-import { bytesOf, type Reading, read } from './reading.js';
+import { type Reading, read, requireBytes } from './reading.js';
 
 const NOTICE_MS = 3000;
 
@@ -81,7 +81,7 @@ export class Field {
 
   /** Throws an error that names the cause if the field cannot be read. */
   get bytes(): Uint8Array {
-    return bytesOf(this.reading);
+    return requireBytes(this.reading);
   }
 
   show(bytes: Uint8Array, source = ''): void {

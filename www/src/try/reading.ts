@@ -1,8 +1,8 @@
 /** What the text of a field, or a file, amounts to. */
 
 import { getPublicKey, SigningKey, VerifyingKey } from 'zkdilithium';
-import { type Kind, readBytes, readJwk, type Saved } from '../../../js/cli/reader.js';
-import { messageOf } from '../dom.js';
+import { type Kind, readBytes, readJwk, type Saved } from '../../../js/shared/saved-keys.js';
+import { describeError } from '../dom.js';
 import { encode } from '../encoding.js';
 
 export interface Reading {
@@ -12,7 +12,7 @@ export interface Reading {
   format?: string;
 }
 
-export const idOf = (bytes: Uint8Array): string => encode(bytes, 'hex');
+export const identify = (bytes: Uint8Array): string => encode(bytes, 'hex');
 
 function decode(kind: Kind, saved: Saved): { bytes: Uint8Array; format: string } {
   if (kind === 'seed' || kind === 'signature') return readBytes(saved, kind);
@@ -31,14 +31,14 @@ function decode(kind: Kind, saved: Saved): { bytes: Uint8Array; format: string }
 export function read(kind: Kind, saved: Saved): Reading {
   try {
     const decoded = decode(kind, saved);
-    return { id: idOf(decoded.bytes), ...decoded };
+    return { id: identify(decoded.bytes), ...decoded };
   } catch (error) {
-    return { id: messageOf(error) };
+    return { id: describeError(error) };
   }
 }
 
 /** The bytes of a reading. Throws its fault if it has none. */
-export function bytesOf({ id, bytes }: Reading): Uint8Array {
+export function requireBytes({ id, bytes }: Reading): Uint8Array {
   if (!bytes) throw new Error(id);
   return bytes;
 }

@@ -9,7 +9,7 @@ import { duration } from '../units.js';
 import { Field } from './field.js';
 import { MessageBox } from './message.js';
 import { drawMosaic } from './mosaic.js';
-import { bytesOf, idOf, type Reading, read } from './reading.js';
+import { identify, type Reading, read, requireBytes } from './reading.js';
 import {
   isAsSigned,
   keyStatus,
@@ -80,7 +80,7 @@ export function startTrying(): void {
 
   function unusedSeed(): Reading | undefined {
     const typed = seed();
-    const isUsed = typed?.bytes && idOf(keygen(typed.bytes).secretKey) === secretKey.reading.id;
+    const isUsed = typed?.bytes && identify(keygen(typed.bytes).secretKey) === secretKey.reading.id;
     return isUsed ? undefined : typed;
   }
 
@@ -107,7 +107,7 @@ export function startTrying(): void {
   function render(): void {
     for (const each of [making, signing, verifying]) each.render();
     const { bytes } = secretKey.reading;
-    const isPair = !bytes || idOf(getPublicKey(bytes)) === publicKey.reading.id;
+    const isPair = !bytes || identify(getPublicKey(bytes)) === publicKey.reading.id;
     publicKey.render(making.isRunning, isPair ? undefined : 'It does not match the secret key.');
     secretKey.render(making.isRunning);
     signature.render(signing.isRunning);
@@ -139,15 +139,15 @@ export function startTrying(): void {
   async function sign(job: Job): Promise<undefined> {
     const unused = unusedSeed();
     // A seed that can be read has been made into keys by now, so this one stops the signing.
-    if (unused) bytesOf(unused);
+    if (unused) requireBytes(unused);
     const key = secretKey.bytes;
     const { value, ms } = await message.use((blob) => background.run('sign', job, blob, key));
     signature.show(value);
     madeSignature = {
-      publicKey: idOf(getPublicKey(key)),
-      secretKey: idOf(key),
+      publicKey: identify(getPublicKey(key)),
+      secretKey: identify(key),
       message: message.id,
-      signature: idOf(value),
+      signature: identify(value),
       ms,
     };
   }

@@ -1,6 +1,6 @@
 /** What an origin does with a token of any type: the order of the checks, and the spending. */
 
-import { holds } from '../../../shared/bytes.js';
+import { matchesAt } from '../../../shared/bytes.js';
 import type { Spend, SpendingFailure } from '../../stores/spent.js';
 import { steadyClock } from './clock.js';
 import type { OriginSettings } from './origin-options.js';
@@ -76,7 +76,7 @@ export class Redeemer {
     keys: readonly TrustedKey<Key>[],
     check: TokenCheck<Key, Verdict, Reason>,
   ): Promise<Verdict | Refusal<Reason | SpendingFailure | 'unknown-key' | 'unknown-challenge'>> {
-    const trusted = keys.find(({ id }) => holds(token, id, check.keyIdAt));
+    const trusted = keys.find(({ id }) => matchesAt(token, id, check.keyIdAt));
     if (!trusted) return refuse('unknown-key');
     const window = this.#windows.answeredBy(token.subarray(check.digestAt), this.now());
     if (!window) return refuse('unknown-challenge');

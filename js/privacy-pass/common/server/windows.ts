@@ -1,6 +1,6 @@
 /** An origin's challenges: one for each window of time, derived from a secret and so not stored. */
 
-import { ascii, holds } from '../../../shared/bytes.js';
+import { ascii, matchesAt } from '../../../shared/bytes.js';
 import { randomBytes } from '../../../shared/random.js';
 import type { OwnedBytes } from '../../../shared/types.js';
 import { encodeTokenChallenge, type TokenChallenge } from '../wire/challenge.js';
@@ -60,11 +60,11 @@ export class TimeWindows {
   /** The window whose challenge has the digest that `bytes` start with, if it is still honoured. */
   answeredBy(bytes: Uint8Array, now: number): TimeWindow | undefined {
     const current = this.current(now);
-    if (holds(bytes, current.digest)) return current;
+    if (matchesAt(bytes, current.digest)) return current;
     const { length, early, late } = this.#schedule;
     for (let start = this.#startOf(now - late); start <= now + early; start += length) {
       const window = this.#windowAt(start, now);
-      if (holds(bytes, window.digest)) return window;
+      if (matchesAt(bytes, window.digest)) return window;
     }
     return undefined;
   }

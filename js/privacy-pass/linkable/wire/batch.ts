@@ -1,6 +1,6 @@
 /** Generic batches, as in draft-ietf-privacypass-batched-tokens-07, of one token type. */
 
-import { be16, concat, holds, readBe16 } from '../../../shared/bytes.js';
+import { be16, concat, matchesAt, readBe16 } from '../../../shared/bytes.js';
 import { lengths } from '../../../shared/lengths.js';
 import type { OwnedBytes } from '../../../shared/types.js';
 import type { MediaTypes } from '../../common/wire/issuer-http.js';
@@ -31,7 +31,9 @@ function vector(items: ArrayLike<number>[]): OwnedBytes {
 function contentOf(bytes: Uint8Array): Uint8Array | undefined {
   const content = bytes.subarray(1 << ((bytes[0] ?? 0) >> 6));
   const prefix = Uint8Array.from(lengthPrefix(content.length));
-  return withPrefix(content.length) === bytes.length && holds(bytes, prefix) ? content : undefined;
+  return withPrefix(content.length) === bytes.length && matchesAt(bytes, prefix)
+    ? content
+    : undefined;
 }
 
 export const batchRequestLength = (count: number): number => withPrefix(count * REQUEST_LENGTH);
@@ -69,7 +71,7 @@ export function decodeBatchResponse(
   let rest = contentOf(bytes);
   while (rest && rest.length > 0) {
     const length = rest[0] === 0 ? 1 : present.length + lengths.signature;
-    if (length > 1 && (rest.length < length || !holds(rest, present))) return undefined;
+    if (length > 1 && (rest.length < length || !matchesAt(rest, present))) return undefined;
     signatures.push(length > 1 ? rest.subarray(present.length, length) : undefined);
     rest = rest.subarray(length);
   }

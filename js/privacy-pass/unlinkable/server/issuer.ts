@@ -4,7 +4,7 @@ import { HOLDER_LENGTH, ISSUER_ID_LENGTH } from '../../../credentials/limits.js'
 import type { Attributes, CredentialIssuer, IssuerInfo } from '../../../credentials/types.js';
 import { checkFields, checkFunction } from '../../../shared/arguments.js';
 import { toBase64url } from '../../../shared/base64url.js';
-import { holds } from '../../../shared/bytes.js';
+import { matchesAt } from '../../../shared/bytes.js';
 import { describe } from '../../../shared/describe.js';
 import { checkServerName } from '../../common/names.js';
 import { refusal } from '../../common/server/http.js';
@@ -95,7 +95,7 @@ export class UnlinkableIssuer {
   /** The key that a request asks for and its holder, or what is wrong with the request. */
   #read(request: Uint8Array): { key: CredentialIssuer; holder: string } | string {
     if (request.length !== REQUEST_LENGTH) return WRONG_LENGTH;
-    const key = this.#keys.find(({ info }) => holds(request, info.id, ID_AT));
+    const key = this.#keys.find(({ info }) => matchesAt(request, info.id, ID_AT));
     if (!key) return 'request names an unknown key';
     try {
       return { key, holder: toBase64url(key.holderOf(request)) };

@@ -79,7 +79,7 @@ const inverseNtt = (f: Poly): Poly =>
   ]).map((c) => mod((c * (1 - Q)) / 256));
 
 /** The function `v ↦ A·v` of the matrix that `rho` expands to. */
-export function matrixOf(rho: Uint8Array): (vector: Poly[]) => Poly[] {
+export function expandMatrix(rho: Uint8Array): (vector: Poly[]) => Poly[] {
   const entry = (nonce: number): Poly =>
     unpack(shake(128, 1200, rho, le16(nonce)), 24)
       .map((value) => value % 2 ** 23)
@@ -119,10 +119,10 @@ export function expandSeed(seed: Uint8Array): Expansion {
   return { rho, sigma, key, streams, nibbles, s1: s.slice(0, 4), s2: s.slice(4) };
 }
 
-/** The valid secret key with these parts. `times` is `matrixOf(rho)`. */
+/** The valid secret key with these parts. `times` is `expandMatrix(rho)`. */
 export function encodeSecretKey(
   { rho, key, s1, s2 }: Pick<Expansion, 'rho' | 'key' | 's1' | 's2'>,
-  times = matrixOf(rho),
+  times = expandMatrix(rho),
 ): Buffer {
   const noise = s2.flat();
   const sums = times(s1)
@@ -133,7 +133,7 @@ export function encodeSecretKey(
 }
 
 /** ρ' for a message, or for a given μ. */
-export function rhoPrimeOf(
+export function deriveRhoPrime(
   secretKey: Uint8Array,
   input: { message: Uint8Array } | { mu: Uint8Array },
   rnd?: Uint8Array,
@@ -146,13 +146,16 @@ export function rhoPrimeOf(
 const unpackMask = (bytes: Uint8Array): Poly => unpack(bytes, 18).map((value) => GAMMA1 - value);
 
 /** The mask of an attempt, counted from 0, and the output of SHAKE that it is read from. */
-export function maskOf(rhoPrime: Uint8Array, attempt: number): { streams: Buffer[]; y: Poly[] } {
+export function expandMask(
+  rhoPrime: Uint8Array,
+  attempt: number,
+): { streams: Buffer[]; y: Poly[] } {
   const streams = FOUR.map((i) => shake(256, 680, rhoPrime, le16(4 * attempt + i)));
   return { streams, y: streams.map((stream) => unpackMask(stream.subarray(0, 576))) };
 }
 
 /** How many attempts a signature took, or `undefined` if its mask does not come from `rhoPrime`. */
-export function attemptsOf(signature: Uint8Array, rhoPrime: Uint8Array): number | undefined {
+export function countAttempts(signature: Uint8Array, rhoPrime: Uint8Array): number | undefined {
   const z = unpackMask(signature.subarray(36, 54));
   for (let attempt = 0; attempt < 200; attempt++) {
     const y = unpackMask(shake(256, 18, rhoPrime, le16(4 * attempt)));

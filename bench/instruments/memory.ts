@@ -20,7 +20,7 @@ export function liveBytes(): number {
  * Runs `step` `count` times. Returns by how many bytes live memory, and the peak of resident
  * memory, grew after the first tenth, which warms up. No collection is forced in between.
  */
-export function growthOf(
+export function measureGrowth(
   count: number,
   step: (index: number) => void,
 ): { live: number; resident: number } {

@@ -1,9 +1,10 @@
 /**
  * Reads keys and signatures as people paste and save them. It never guesses: what is damaged or
- * ambiguous gets an error that names the cause. The page uses it too, so it needs nothing of Node.
+ * ambiguous gets an error that names the cause. The command line and the demo page share it, so it
+ * needs nothing of Node.
  */
 
-import { lengths } from '../shared/lengths.js';
+import { lengths } from './lengths.js';
 
 export type Kind = keyof typeof lengths;
 
@@ -129,7 +130,7 @@ function fromText(wanted: Wanted, saved: string): Decoded {
 }
 
 /** The text, without its byte order mark. For raw bytes, `undefined`. */
-function textOf(wanted: Wanted, saved: Saved): string | undefined {
+function decodeText(wanted: Wanted, saved: Saved): string | undefined {
   if (saved.length > MAX_SAVED_LENGTH) {
     refuse(wanted, `is too large: in no form does it take over ${MAX_SAVED_LENGTH / 1024} KiB`);
   }
@@ -142,7 +143,7 @@ function textOf(wanted: Wanted, saved: Saved): string | undefined {
 
 /** Reads hex, base64, base64url or raw bytes, with the length of one of the kinds wanted. */
 export function readBytes(saved: Saved, ...wanted: Wanted): Decoded {
-  const text = textOf(wanted, saved);
+  const text = decodeText(wanted, saved);
   if (text !== undefined) return fromText(wanted, text);
   checkLength(wanted, saved.length, 'binary');
   return { bytes: Uint8Array.from(saved as Uint8Array), format: 'binary' };
@@ -151,7 +152,7 @@ export function readBytes(saved: Saved, ...wanted: Wanted): Decoded {
 /** Reads a JSON object, for `fromJwk` to check. If the input is in another form, `undefined`. */
 export function readJwk(saved: Saved, kind: Kind): object | undefined {
   // No member that a key needs has white space, so lines may be wrapped anywhere.
-  const text = visible(blank(textOf([kind], saved) ?? '', FENCE)).replace(/[“”]/g, '"');
+  const text = visible(blank(decodeText([kind], saved) ?? '', FENCE)).replace(/[“”]/g, '"');
   const start = text.indexOf('{');
   if (start < 0 || (start > 1 && !text.includes('"kty"'))) return undefined;
   if (!/^["'`‘]?\{/.test(text)) refuse([kind], 'has other text before the “{” of a JWK');
