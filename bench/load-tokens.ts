@@ -4,6 +4,7 @@ import type * as credentials from 'zkdilithium/credentials';
 import {
   createUnlinkableToken,
   memoryWallet,
+  obtainCredential,
   UnlinkableIssuer,
   UnlinkableOrigin,
 } from 'zkdilithium/privacy-pass/unlinkable';
@@ -98,8 +99,8 @@ export async function loadTokens(
     issuers: [issuer.name],
     wallet: memoryWallet(),
     allow: { 'origin.example': POLICY },
-    fetch: issuer.fetch,
   };
+  await obtainCredential(issuer.name, { wallet: client.wallet, fetch: issuer.fetch });
   const tokens = await Promise.all(
     Array.from({ length: TOKENS }, () => createUnlinkableToken(URL, header, client)),
   );

@@ -5,12 +5,15 @@
  */
 
 export type { Consent } from './privacy-pass/unlinkable/client/consent.js';
-export type { TrustedCredentialIssuer } from './privacy-pass/unlinkable/client/enrolment.js';
+export {
+  type ObtainCredentialOptions,
+  obtainCredential,
+  type TrustedCredentialIssuer,
+} from './privacy-pass/unlinkable/client/enrolment.js';
 export {
   createUnlinkableToken,
   type FetchWithCredentialOptions,
   fetchWithCredential,
-  obtainCredential,
   type UnlinkableTokenOptions,
 } from './privacy-pass/unlinkable/client/visit.js';
 export {
@@ -25,6 +28,7 @@ export {
   type UnlinkableRouteOptions,
   type Visit,
 } from './privacy-pass/unlinkable/server/origin.js';
+export { clearWallet } from './privacy-pass/unlinkable/wallets/contents.js';
 export { indexedDbWallet } from './privacy-pass/unlinkable/wallets/indexed-db.js';
 export { memoryWallet, type Wallet } from './privacy-pass/unlinkable/wallets/wallet.js';
 export type { RoutePolicy } from './privacy-pass/unlinkable/wire/policy.js';

@@ -16,6 +16,8 @@ export type ErrorCode =
   | 'ISSUANCE_FAILED'
   /** The application has not allowed what an origin's challenge asks for. */
   | 'POLICY_NOT_ALLOWED'
+  /** A wallet has no current credential that an origin accepts. `obtainCredential` gets one. */
+  | 'CREDENTIAL_NEEDED'
   /** A wallet has used all of its visits to an origin in this time window. */
   | 'QUOTA_EXHAUSTED'
   /** An origin answered an unlinkable token with neither a pass nor a refusal. */
@@ -52,7 +54,7 @@ export class ZkDilithiumError extends Error {
   override readonly name = 'ZkDilithiumError';
   /** What went wrong, for programs. The message is for people, and may change. */
   readonly code: ErrorCode;
-  /** With `POLICY_NOT_MET`, the name of the attribute. */
+  /** With `POLICY_NOT_MET`, the name of the attribute. With `CREDENTIAL_NEEDED`, of a date that is too early. */
   declare readonly attribute?: string;
   /** With `QUOTA_EXHAUSTED`, when the next window starts. */
   declare readonly renewsAt?: Date;

@@ -87,7 +87,8 @@ test.each(BROWSERS)('%s: a page gets tokens of both types, for other origins', a
   const { site, page, attributes, origin, tokens } = await deploy({ limit: 1 });
   const report = await runPage(browser, site, `${page}?linkable=${await deployLinkable()}`);
   expect(report).toEqual({
-    unlinkable: [WELCOME, 'QUOTA_EXHAUSTED'],
+    unlinkable: ['CREDENTIAL_NEEDED', WELCOME, 'QUOTA_EXHAUSTED', 'CREDENTIAL_NEEDED'],
+    persistRequests: 1,
     linkable: {
       first: '200 welcome',
       rotated: '200 welcome',
@@ -97,10 +98,10 @@ test.each(BROWSERS)('%s: a page gets tokens of both types, for other origins', a
   });
   expect(attributes).toHaveBeenCalledOnce();
   expect(tokens()).toEqual([200]);
-  expect(origin.seen.filter(({ headers }) => headers.cookie)).toEqual([]);
+  expect(origin.seen.filter(({ headers }) => headers.cookie || headers.referer)).toEqual([]);
 });
 
-test('Chromium, through nginx: a reload, two tabs, the limit, and a cheat', async () => {
+test('Chromium, through nginx: a reload, two accounts, two tabs, the limit, and a cheat', async () => {
   const { site, page, issuer, tokens } = await deploy({ limit: 6, proxied: true });
   const browser = await chromium.launch({
     executablePath: browserPath('chromium'),
@@ -113,11 +114,15 @@ test('Chromium, through nginx: a reload, two tabs, the limit, and a cheat', asyn
     tab.evaluate((length) => Promise.all(Array.from({ length }, () => visit('/'))), count);
 
   await tabs[0].goto(site.url + page);
+  await tabs[0].evaluate(() => session.signIn());
   expect(await visits(tabs[0], 1)).toEqual([WELCOME]);
   expect(tabs[0].workers()).toHaveLength(1);
   issuer.seen.length = 0;
   await tabs[0].reload();
   expect(await visits(tabs[0], 1)).toEqual([WELCOME]);
+
+  await tabs[1].goto(`${site.url}${page}?account=bob`);
+  expect(await visits(tabs[1], 1)).toEqual(['CREDENTIAL_NEEDED']);
 
   // The four counters that are left go to six visits at once. The origin would refuse a repeated one.
   await tabs[1].goto(site.url + page);

@@ -397,7 +397,7 @@ describe('with a fetch of its own', () => {
   test('cookies that were asked for go with the token request alone', async () => {
     const sent = await calls('https://a.example', offer([]), {}, { name, credentials: 'include' });
     const modes = sent.map(([{ credentials }]) => credentials);
-    expect(modes).toEqual(['same-origin', 'omit', 'include', 'same-origin']);
+    expect(modes).toEqual(['omit', 'omit', 'include', 'omit']);
   });
 
   test.each([

@@ -34,7 +34,7 @@ describe('unlinkable tokens', async () => {
     check('client.mjs');
     remove(join(folder, 'wallet.json'));
     expect(() => run('client.mjs')).toThrow(
-      'no token from issuer.example: it answered with status 403',
+      'no credential from issuer.example: it answered with status 403',
     );
   });
 

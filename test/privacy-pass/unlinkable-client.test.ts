@@ -1,30 +1,22 @@
-/** The client's rules around the proof: consent, the scope, the quota, and its credential. */
+/** The client's rules around the proof: consent, the challenge, the token and the pass. */
 
 import { describe, expect, test, vi } from 'vitest';
-import { memoryWallet, obtainCredential } from 'zkdilithium/privacy-pass/unlinkable';
-import { toHex } from '../support/vectors.js';
+import { memoryWallet } from 'zkdilithium/privacy-pass/unlinkable';
 import { padded } from './support.js';
 import {
   ADULT,
+  enrolledWallet,
   freezeClocks,
   HOUR,
-  key,
-  keyOf,
-  MEMBER,
   MINUTE,
-  newIssuer,
   newOrigin,
-  otherKey,
   outcomeOf,
-  SECOND,
   SHOP,
   STAND_IN,
   showVisit,
-  textIn,
   world,
 } from './unlinkable-support.js';
 
-const ISSUANCE = ['GET issuer 200', 'POST issuer 200'];
 const REDEMPTION = ['POST shop 200', 'GET shop 200'];
 const CHALLENGE = 'GET shop 401';
 const failure = (code, message = '') => ({ code, message: expect.stringMatching(message) });
@@ -39,11 +31,11 @@ async function rewriteChallenge({ origin, hosts }, parameters) {
     new Response(null, { status: 401, headers: { 'www-authenticate': header } });
 }
 
-test('the first visit asks the issuer, and later ones do not', async () => {
+test('a visit is three requests, all to the origin', async () => {
   freezeClocks();
   const { visit, log } = world();
   for (const _ of [1, 2]) expect(await (await visit()).json()).toEqual({ country: 'NZ' });
-  expect(log).toEqual([CHALLENGE, ...ISSUANCE, ...REDEMPTION, CHALLENGE, ...REDEMPTION]);
+  expect(log).toEqual([CHALLENGE, ...REDEMPTION, CHALLENGE, ...REDEMPTION]);
 });
 
 describe('consent', () => {
@@ -118,7 +110,7 @@ describe('a challenge', () => {
     [{ policy: policy('\u001b[2J') }, /policy$/],
     [{ policy: policy('{"show":["\\u001b[2J"]}') }, /policy$/],
     [{ policy: policy('{"audience":"bank.example"}') }, /policy$/],
-  ])('with %j is refused before the issuer is asked', async (parameters, message) => {
+  ])('with %j is refused before a token is sent', async (parameters, message) => {
     freezeClocks(1000 * START + 30 * MINUTE);
     const parties = world();
     await rewriteChallenge(parties, parameters);
@@ -138,21 +130,6 @@ describe('a challenge', () => {
     vi.setSystemTime(Date.now() + offset);
     expect(await parties.token().then(Boolean, () => false)).toBe(answered);
   });
-
-  test.each([{ limit: 4 }, { window: 60 }])(
-    'may change to %j only after the window',
-    async (change) => {
-      freezeClocks();
-      const { visit, hosts } = world();
-      await visit();
-      hosts['shop.example'] = newOrigin(change).protect(showVisit, ADULT);
-      vi.advanceTimersByTime(HOUR - 1);
-      const message = '3 in 3600 seconds holds until 2030-01-01T01:00';
-      await expect(visit()).rejects.toMatchObject(failure('INVALID_CHALLENGE', message));
-      vi.advanceTimersByTime(1);
-      expect((await visit()).status).toBe(200);
-    },
-  );
 
   test('is answered once for each request, whatever follows', async () => {
     const parties = world();
@@ -175,172 +152,16 @@ describe('a challenge', () => {
   });
 });
 
-describe('the quota', () => {
-  test('has each counter drawn once, in no set order, and then says when it renews', async () => {
-    freezeClocks();
-    const present = vi.fn(STAND_IN.present);
-    const { visit, log, options } = world({
-      origin: { limit: 20 },
-      client: { prover: { present } },
-    });
-    const outcomes = await Promise.allSettled(Array.from({ length: 22 }, () => visit()));
-    expect(outcomes.filter(({ value }) => value?.status === 200)).toHaveLength(20);
-    expect(log.filter((line) => line === 'POST issuer 200')).toHaveLength(1);
-    const counters = present.mock.calls.map(([, , { counter }]) => counter);
-    const inOrder = [...Array(20).keys()];
-    expect(counters).not.toEqual(inOrder);
-    expect(counters.toSorted((a, b) => a - b)).toEqual(inOrder);
-
-    log.length = 0;
-    await expect(visit()).rejects.toMatchObject({
-      ...failure(
-        'QUOTA_EXHAUSTED',
-        '^all 20 visits to shop.example are used up until 2030-01-01T01:',
-      ),
-      renewsAt: new Date(Date.now() + HOUR),
-    });
-    expect(log).toEqual([CHALLENGE]);
-    vi.advanceTimersByTime(2 * HOUR);
-    expect((await visit()).status).toBe(200);
-    expect(JSON.parse(await textIn(options.wallet)).usage).toHaveLength(1);
-  });
-
-  test('is remembered for as long as an origin could bring its window back', async () => {
-    freezeClocks();
-    const parties = world({ origin: { limit: 1 } });
-    const route = parties.hosts['shop.example'];
-    await parties.visit();
-    await rewriteChallenge(parties, {});
-    const old = parties.hosts['shop.example'];
-    vi.advanceTimersByTime(HOUR + 5 * MINUTE - 1);
-    parties.hosts['shop.example'] = route;
-    await parties.visit();
-    parties.hosts['shop.example'] = old;
-    await expect(parties.visit()).rejects.toMatchObject({ code: 'QUOTA_EXHAUSTED' });
-  });
-
-  test('has its counter stored before the token leaves, or no token leaves', async () => {
-    const { visit, log, options } = world();
-    const update = (change) =>
-      options.wallet.update((text) => {
-        const next = change(text);
-        if (next.includes('"used"')) throw new Error('the disk is full');
-        return next;
-      });
-    await expect(visit({ wallet: { update } })).rejects.toMatchObject(
-      failure('WALLET_FAILED', 'disk is full'),
-    );
-    expect(log).toEqual([CHALLENGE, ...ISSUANCE]);
-  });
-
-  test('loses nothing to a prover that fails, or to an abort while it works', async () => {
-    freezeClocks();
-    const { visit } = world({ origin: { limit: 1 } });
-    const [controller, error] = [new AbortController(), new Error('stopped')];
-    await expect(visit({ prover: { present: () => Promise.reject(error) } })).rejects.toBe(error);
-    const present = () => new Promise(() => controller.abort(error));
-    await expect(visit({ prover: { present } }, SHOP, { signal: controller.signal })).rejects.toBe(
-      error,
-    );
-    expect((await visit()).status).toBe(200);
-  });
-});
-
-describe('the credential', () => {
-  test('is renewed once it has expired, and under a new key, always for the same holder', async () => {
-    freezeClocks();
-    const attributes = vi.fn(() => ({ ...MEMBER, expires: new Date().toISOString().slice(0, 10) }));
-    const { issuer, origin, visit, options } = world({ issuer: { attributes } });
-    const issuances = async () => {
-      expect((await visit()).status).toBe(200);
-      return attributes.mock.calls.length;
-    };
-    expect(await issuances()).toBe(1);
-    vi.advanceTimersByTime(24 * HOUR - SECOND);
-    expect(await issuances()).toBe(1);
-    vi.advanceTimersByTime(SECOND);
-    expect(await issuances()).toBe(2);
-    issuer.setKeys([otherKey, key]);
-    origin.setKeys([otherKey.info, key.info]);
-    expect(await issuances()).toBe(2);
-    issuer.setKeys([otherKey]);
-    origin.setKeys([otherKey.info]);
-    expect(await issuances()).toBe(3);
-    expect(new Set(attributes.mock.calls.map(([, holder]) => holder)).size).toBe(1);
-    expect(JSON.parse(await textIn(options.wallet)).accounts[0].credentials).toHaveLength(1);
-  });
-
-  test('has the same holder after a failed issuance, and another at another issuer', async () => {
-    const attributes = vi.fn(() => MEMBER).mockReturnValueOnce(false);
-    const options = { wallet: memoryWallet(), fetch: newIssuer({ attributes }).fetch };
-    await expect(obtainCredential('a.example', options)).rejects.toMatchObject({
-      code: 'ISSUANCE_FAILED',
-      cause: { status: 403 },
-    });
-    for (const name of ['A.example:443', 'b.example']) await obtainCredential(name, options);
-    const [first, second, third] = attributes.mock.calls.map(([, holder]) => holder);
-    expect([second === first, third === first]).toEqual([true, false]);
-  });
-
-  const pinned = (...pin) => ({ issuers: [{ name: 'issuer.example', pin }] });
-
-  test('is of a pinned key, or is neither fetched nor used', async () => {
-    const keys = [otherKey, key];
-    const { visit, options } = world({
-      issuer: { keys },
-      origin: { keys: keys.map(({ info }) => info) },
-    });
-    const held = async () =>
-      JSON.parse(await textIn(options.wallet)).accounts[0].credentials.map(({ keyId }) => keyId);
-    expect((await visit(pinned(`${toHex(key.info.id).toUpperCase()}\n`))).status).toBe(200);
-    expect(await held()).toEqual([padded(key.info.id)]);
-    await expect(visit(pinned(new Uint8Array(32)))).rejects.toMatchObject(
-      failure('ISSUANCE_FAILED', 'that is pinned and that the origin accepts$'),
-    );
-  });
-
-  test('does not come from a directory of many keys, unless one is pinned', async () => {
-    const { issuer, hosts, visit } = world();
-    const directory = await issuer.directory();
-    directory['token-keys'].push(
-      ...(await newIssuer({ keys: [3, 4, 5, 6].map((n) => keyOf(n)) }).directory())['token-keys'],
-    );
-    hosts['issuer.example'] = (request) =>
-      request.method === 'GET' ? Response.json(directory) : issuer.fetch(request);
-    await expect(visit()).rejects.toMatchObject(failure('ISSUANCE_FAILED', 'more than 4 keys'));
-    expect((await visit(pinned(key.info.id))).status).toBe(200);
-  });
-
-  test('is not of a key that only the origin knows', async () => {
-    const { visit, log } = world({ origin: { keys: [otherKey.info] } });
-    await expect(visit()).rejects.toMatchObject(
-      failure('ISSUANCE_FAILED', 'that the origin accepts$'),
-    );
-    expect(log).toEqual([CHALLENGE, 'GET issuer 200', 'GET issuer 200']);
-  });
-
-  test('is not kept unless its signature verifies', async () => {
-    const { issuer, hosts, visit, options } = world();
-    hosts['issuer.example'] = async (request) => {
-      const response = await issuer.fetch(request);
-      if (request.method === 'GET') return response;
-      const body = Buffer.from(await response.arrayBuffer());
-      body.write('AU', body.indexOf('NZ'));
-      return new Response(body, response);
-    };
-    await expect(visit()).rejects.toMatchObject(failure('ISSUANCE_FAILED', 'signature'));
-    expect(JSON.parse(await textIn(options.wallet)).accounts[0].credentials).toEqual([]);
-  });
-});
-
 describe('the token', () => {
-  test("goes with the caller's headers and settings, but not its body or conditions", async () => {
+  test("goes with the caller's headers and settings, but not its body, conditions or sign-in", async () => {
     const { visit, options } = world();
     const fetch = vi.fn(options.fetch);
     const headers = { 'x-gateway': 'key', 'content-encoding': 'gzip', 'if-match': '"a"' };
-    await visit({ fetch }, SHOP, { method: 'PUT', body: 'order', headers, credentials: 'include' });
+    Object.assign(headers, { cookie: 'session=alice' });
+    const init = { headers: { ...headers, authorization: 'Bearer alice' }, credentials: 'include' };
+    await visit({ fetch }, SHOP, { method: 'PUT', body: 'order', ...init });
     const [[post], [retry]] = fetch.mock.calls.slice(-2);
-    expect(post).toMatchObject({ method: 'POST', credentials: 'include', redirect: 'manual' });
+    expect(post).toMatchObject({ method: 'POST', credentials: 'omit', redirect: 'manual' });
     expect([...post.headers.keys()]).toEqual(['accept', 'content-type', 'x-gateway']);
     expect([retry.method, await retry.text()]).toEqual(['PUT', 'order']);
     expect(Object.fromEntries(retry.headers)).toMatchObject(headers);
@@ -367,14 +188,22 @@ describe('the token', () => {
     expect(present).toHaveBeenCalledOnce();
   });
 
-  test.each([404, 200, 307])('that misses the guard and gets %i is an error', async (status) => {
+  const MISSED = 'must get POST requests too$';
+  test.each([
+    [404, MISSED],
+    [405, MISSED],
+    [200, MISSED],
+    [307, MISSED],
+    [403, 'status 403. Something in front of the guard refused the token'],
+    [500, 'status 500. The origin has failed, or a proxy cannot reach it$'],
+    [502, 'status 502. The origin has failed, or a proxy cannot reach it$'],
+    [504, 'status 504. The origin has failed, or a proxy cannot reach it$'],
+  ])('that gets %i is an error that names the likely cause', async (status, message) => {
     const { visit, hosts } = world();
     const route = hosts['shop.example'];
     hosts['shop.example'] = (request) =>
       request.method === 'GET' ? route(request) : new Response('', { status });
-    await expect(visit()).rejects.toMatchObject(
-      failure('REDEMPTION_FAILED', 'must get POST requests too'),
-    );
+    await expect(visit()).rejects.toMatchObject(failure('REDEMPTION_FAILED', message));
   });
 });
 
@@ -397,7 +226,7 @@ describe('a pass with a lifetime', () => {
       return tokensIn(log);
     };
     expect([await tokensAfter(), await tokensAfter({}, `${SHOP}/other`)]).toEqual([1, 1]);
-    expect(await tokensAfter({ wallet: memoryWallet() })).toBe(2);
+    expect(await tokensAfter({ wallet: enrolledWallet() })).toBe(2);
     vi.advanceTimersByTime(MINUTE);
     expect([await tokensAfter(), await tokensAfter()]).toEqual([3, 3]);
     hosts['shop.example'] = newOrigin().protect(showVisit, route);

@@ -6,11 +6,10 @@ import { describe, expect, test, vi } from 'vitest';
 import { MAX_PRESENTATION_LENGTH } from 'zkdilithium/credentials';
 import { memoryStore } from 'zkdilithium/privacy-pass';
 import { nodeHandler } from 'zkdilithium/privacy-pass/node';
-import { memoryWallet } from 'zkdilithium/privacy-pass/unlinkable';
 import { flipped, listenNode, padded, rawRequest, refused, seedOf } from './support.js';
 import {
   ADULT,
-  copyOf,
+  enrolledWallet,
   freezeClocks,
   HOUR,
   key,
@@ -327,15 +326,15 @@ describe('the work that an origin takes on', () => {
 
   test('a full memory refuses new tags, and forgets none', async () => {
     freezeClocks();
-    const { origin, token, options } = world({
+    const { origin, token } = world({
       origin: { store: memoryStore({ capacity: 1 }), limit: 1 },
     });
-    const [wallet, first] = [await copyOf(options.wallet), await token()];
+    const [wallet, first] = [enrolledWallet(), await token()];
     expect(await origin.redeem(first, ADULT)).toEqual(VISIT);
     expect(await origin.redeem(await token({ wallet }), ADULT)).toEqual(refused('store-full'));
     expect(await origin.redeem(first, ADULT)).toEqual(refused('spent'));
     vi.advanceTimersByTime(HOUR + 30 * SECOND);
-    expect(await origin.redeem(await token({ wallet: memoryWallet() }), ADULT)).toEqual(VISIT);
+    expect(await origin.redeem(await token({ wallet: enrolledWallet() }), ADULT)).toEqual(VISIT);
   });
 });
 

@@ -8,6 +8,7 @@ import {
   createUnlinkableToken,
   fetchWithCredential,
   memoryWallet,
+  obtainCredential,
   UnlinkableIssuer,
   UnlinkableOrigin,
 } from 'zkdilithium/privacy-pass/unlinkable';
@@ -87,6 +88,18 @@ export const posting = (token, url = SHOP, headers = {}) =>
     duplex: 'half',
   });
 
+/** A wallet whose owner has signed in at `issuer`. That happens just before its first use. */
+export function enrolledWallet(issuer = newIssuer(), wallet = memoryWallet()) {
+  let signIn: Promise<unknown> | undefined;
+  return {
+    async update(change) {
+      signIn ??= obtainCredential('issuer.example', { wallet, fetch: issuer.fetch });
+      await signIn;
+      return wallet.update(change);
+    },
+  };
+}
+
 /**
  * An issuer, an origin with one route, and a client, joined without sockets. A test may replace the
  * handlers in `hosts`. `log` has a line for each request.
@@ -111,7 +124,7 @@ export function world({
   }
   const options = {
     issuers: ['issuer.example'],
-    wallet: memoryWallet(),
+    wallet: enrolledWallet(issuer),
     allow: { 'shop.example': ADULT },
     prover: STAND_IN,
     fetch,
@@ -123,6 +136,8 @@ export function world({
     hosts,
     log,
     options,
+    signIn: (wallet = options.wallet, trusted = 'issuer.example') =>
+      obtainCredential(trusted, { wallet, fetch }),
     visit: (more = {}, url = SHOP, init = {}) =>
       fetchWithCredential(url, init, { ...options, ...more }),
     /** A token for the current challenge of the route. */

@@ -100,7 +100,7 @@ export async function visit(issuer: CredentialIssuer): Promise<Response> {
     issuers: [{ name: 'issuer', pin: [issuer.info.id] }],
     allow: { origin: policy },
   };
-  const [wallet, prover] = [unlinkable.indexedDbWallet(), createProverWorker()];
+  const [wallet, prover] = [unlinkable.indexedDbWallet('alice'), createProverWorker()];
   return unlinkable.fetchWithCredential(
     'https://origin',
     {},

@@ -23,14 +23,16 @@ const route = new unlinkable.UnlinkableOrigin({
 );
 
 export async function probeVisit() {
+  const wallet = unlinkable.memoryWallet();
+  await unlinkable.obtainCredential(issuer.name, { wallet, fetch: issuer.fetch });
   const response = await unlinkable.fetchWithCredential(
     'https://origin.example/',
     { method: 'POST', body: 'hello' },
     {
       issuers: [issuer.name],
-      wallet: unlinkable.memoryWallet(),
+      wallet,
       allow: { 'origin.example': policy },
-      fetch: (request) => (request.url.includes('issuer') ? issuer.fetch : route)(request),
+      fetch: (request) => route(request),
     },
   );
   return response.text();

@@ -2,7 +2,7 @@
 
 import { fetchWithToken } from 'zkdilithium/privacy-pass/linkable';
 import { indexedDbWallet } from 'zkdilithium/privacy-pass/unlinkable';
-import { visit } from './guide.js';
+import { openSession } from './guide.js';
 import { post } from './post.js';
 
 const outcomeOf = (pending) =>
@@ -31,16 +31,30 @@ async function probeLinkable(url) {
   };
 }
 
-globalThis.visit = (path) => outcomeOf(visit(path));
+globalThis.persistRequests = 0;
+// A browser may leave this question open for ever.
+navigator.storage.persist = () => new Promise(() => globalThis.persistRequests++);
+
+const session = openSession(new URLSearchParams(location.search).get('account') ?? 'alice');
+globalThis.session = session;
+globalThis.visit = (path) => outcomeOf(session.visit(path));
 globalThis.forgetCounters = () =>
-  indexedDbWallet().update((text) => JSON.stringify({ ...JSON.parse(text), usage: [] }));
+  indexedDbWallet('wallet-alice').update((text) =>
+    JSON.stringify({ ...JSON.parse(text), usage: [] }),
+  );
 // biome-ignore lint/suspicious/noDocumentCookie: it stands for a sign-in; all ports of a host get it
 document.cookie = 'session=alice';
 
 const linkable = new URLSearchParams(location.search).get('linkable');
 if (linkable) {
   post(async () => ({
-    unlinkable: [await globalThis.visit('/'), await globalThis.visit('/')],
+    unlinkable: [
+      await globalThis.visit('/'),
+      await session.signIn().then(() => globalThis.visit('/')),
+      await globalThis.visit('/'),
+      await session.signOut().then(() => globalThis.visit('/')),
+    ],
+    persistRequests: globalThis.persistRequests,
     linkable: await probeLinkable(linkable),
   }));
 }

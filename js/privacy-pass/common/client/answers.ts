@@ -6,19 +6,19 @@ import { discardBody, hasMediaType, readBody } from '../wire/body.js';
 const MAX_QUOTED_LENGTH = 200;
 
 /** Text from the network, fit for one line of a log or a terminal. */
-export function cleaned(text: string): string {
+export function cleanText(text: string): string {
   return text.replace(/[\p{C}\p{Zl}\p{Zp}]+/gu, ' ').trim();
 }
 
-export const textOf = (bytes: OwnedBytes): Promise<string> => new Response(bytes).text();
+export const decodeText = (bytes: OwnedBytes): Promise<string> => new Response(bytes).text();
 
 /** An error with the response's `status` and `headers`. It quotes a body that is a short text. */
-async function refusalIn(response: Response): Promise<Error> {
+async function readRefusal(response: Response): Promise<Error> {
   const { status, headers } = response;
   const body = hasMediaType(response, 'text/plain')
     ? await readBody(response, { maxLength: MAX_QUOTED_LENGTH }).catch(() => undefined)
     : undefined;
-  const text = typeof body === 'object' ? cleaned(await textOf(body)) : '';
+  const text = typeof body === 'object' ? cleanText(await decodeText(body)) : '';
   const error = new Error(`it answered with status ${status}${text && `: ${text}`}`);
   return Object.assign(error, { status, headers });
 }
@@ -32,13 +32,13 @@ export interface Expected {
 }
 
 /** The body of a response that is as expected. */
-export async function contentOf(
+export async function readContent(
   response: Response,
   { maxLength, mediaType, partial }: Expected,
 ): Promise<OwnedBytes> {
   try {
     const { status } = response;
-    if (status !== 200 && !(partial && status === 206)) throw await refusalIn(response);
+    if (status !== 200 && !(partial && status === 206)) throw await readRefusal(response);
     if (mediaType && !hasMediaType(response, mediaType)) {
       throw new Error(`its answer is not ${mediaType}`);
     }

@@ -3,12 +3,12 @@
 import { checkFunction } from '../../../shared/arguments.js';
 import type { OwnedBytes } from '../../../shared/types.js';
 import type { MediaTypes } from '../wire/issuer-http.js';
-import { throwIfAborted } from './signals.js';
+import { choosePrivacySettings } from './privacy.js';
 
 /** Sends every request, in place of the global `fetch`. */
 export type Transport = (request: Request, init: RequestInit) => Response | Promise<Response>;
 
-export function transportOf(value: unknown): Transport {
+export function checkTransport(value: unknown): Transport {
   const transport = value ?? fetch;
   checkFunction(transport, 'options.fetch');
   return transport as Transport;
@@ -19,7 +19,7 @@ function onlyReads({ method }: Request): boolean {
 }
 
 /** The body as bytes, which unlike a stream can be sent twice. */
-async function wholeBody(
+async function readWholeBody(
   request: Request,
   signal: AbortSignal | null,
 ): Promise<ArrayBuffer | null> {
@@ -27,24 +27,30 @@ async function wholeBody(
   // A `Request` in Firefox has no `body`, and its content is in memory already.
   if (!request.body || !signal) return request.arrayBuffer();
   const abortable = request.body.pipeThrough(new TransformStream(), { signal });
-  return new Response(abortable).arrayBuffer().finally(() => throwIfAborted(signal));
+  return new Response(abortable).arrayBuffer().finally(() => signal?.throwIfAborted());
 }
 
 /** Node 20 cannot send bytes again after a 307, but can a `Blob`. `blob()` would add a type in Bun. */
-async function blobOf(bytes: ArrayBuffer): Promise<Blob> {
+async function makeBlob(bytes: ArrayBuffer): Promise<Blob> {
   // Under jsdom, the global class is not the one that `Request` knows.
   const NativeBlob = (await new Response('').blob()).constructor as typeof Blob;
   return new NativeBlob([bytes]);
 }
 
+/** A gateway may need the caller's headers, but not those about its body, its resource or its user. */
+const NOT_POSTED = /^(content-|if-|(range|accept|authorization|cookie)$)/;
+
 export interface Exchange {
   readonly signal: AbortSignal | null;
   /** Sends the caller's request. A retry goes to `url`, with `authorization`. */
   send(retry?: { url: URL; authorization: string }): Promise<Response>;
-  /** Posts a body of the package's own, with the caller's settings and headers, and no redirect. */
+  /**
+   * Posts a body of the package's own, with the caller's settings and other headers, but no cookie,
+   * no `Authorization` and no redirect.
+   */
   post(url: URL, body: OwnedBytes, types: MediaTypes): Promise<Response>;
   /** Where the request may be sent again, given the redirects that led to `response`. */
-  retryUrl(response: Response): URL | undefined;
+  findRetryUrl(response: Response): URL | undefined;
 }
 
 /** Takes the arguments of `fetch`, and reads the body. */
@@ -58,16 +64,15 @@ export async function openExchange(
   // Each `fetch` is handed the caller's own signal, because Node loses an abort that must pass
   // through a `Request` which has been collected.
   const { signal = input instanceof Request ? input.signal : null } = init ?? {};
-  // A `Request` drops options such as Bun's `proxy`, and any `init` resets the referrer.
-  const { referrer, referrerPolicy } = request;
-  const kept = { ...extras, signal, referrer, referrerPolicy };
-  const body = await wholeBody(request, signal).then((bytes) => bytes && blobOf(bytes));
+  // A `Request` drops options such as Bun's `proxy`, so each `fetch` is handed these too.
+  const kept = { ...extras, ...choosePrivacySettings(input, init), signal };
+  const body = await readWholeBody(request, signal).then((bytes) => bytes && makeBlob(bytes));
   return {
     signal,
     async send(retry) {
       const headers = new Headers(request.headers);
       if (retry) {
-        throwIfAborted(signal);
+        signal?.throwIfAborted();
         headers.set('authorization', retry.authorization);
       }
       const moved = retry && retry.url.href !== request.url;
@@ -75,18 +80,16 @@ export async function openExchange(
       return transport(new Request(target, { ...kept, headers, body }), kept);
     },
     async post(url, content, types) {
-      throwIfAborted(signal);
+      signal?.throwIfAborted();
       const headers = new Headers({ 'content-type': types.request, accept: types.response });
-      // A gateway may need the caller's headers, but not those about its body or its resource.
       request.headers.forEach((value, name) => {
-        if (!/^(content-|if-|range$|accept$)/.test(name)) headers.set(name, value);
+        if (!NOT_POSTED.test(name)) headers.set(name, value);
       });
-      const { credentials } = request;
       const own = { method: 'POST', redirect: 'manual', integrity: '', keepalive: false } as const;
-      const settings = { ...kept, credentials, ...own };
+      const settings = { ...kept, ...own, credentials: 'omit' as const };
       return transport(new Request(url, { ...settings, headers, body: content }), settings);
     },
-    retryUrl(response) {
+    findRetryUrl(response) {
       const asked = new URL(request.url);
       if (!response.redirected) return asked;
       const reached = new URL(response.url);

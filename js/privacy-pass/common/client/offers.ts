@@ -22,7 +22,7 @@ export type UnansweredReason =
 /** Is told why a 401 got no token. The message is for people, and may change. */
 export type OnUnanswered = (reason: UnansweredReason, message: string) => void;
 
-export function onUnansweredOf(value: unknown): OnUnanswered | undefined {
+export function checkOnUnanswered(value: unknown): OnUnanswered | undefined {
   if (value !== undefined) checkFunction(value, 'options.onUnanswered');
   return value as OnUnanswered | undefined;
 }
@@ -43,11 +43,11 @@ export interface Chosen<Issuer> {
 type Unanswered = [UnansweredReason, string];
 
 /** The name of the server at `url`, as challenges give it. */
-export function serverAt(url: URL): string {
+export function formatServerName(url: URL): string {
   return canonicalName(`${url.hostname}:${url.port || (url.protocol === 'http:' ? 80 : 443)}`);
 }
 
-function fieldsIn({ challenge }: Offer): TokenChallenge | undefined {
+function decodeOffer({ challenge }: Offer): TokenChallenge | undefined {
   try {
     return decodeTokenChallenge(challenge);
   } catch {
@@ -55,8 +55,8 @@ function fieldsIn({ challenge }: Offer): TokenChallenge | undefined {
   }
 }
 
-const listing = (names: string[]): string => names.join(', ').slice(0, 200);
-const hex = (tokenType: number): string => `0x${tokenType.toString(16).toUpperCase()}`;
+const listNames = (names: string[]): string => names.join(', ').slice(0, 200);
+const formatType = (tokenType: number): string => `0x${tokenType.toString(16).toUpperCase()}`;
 
 /** The first challenge that a listed issuer can answer, and that is for the server at `url`. */
 function choose<Issuer extends { name: string }>(
@@ -64,9 +64,9 @@ function choose<Issuer extends { name: string }>(
   url: URL,
   { issuers, tokenType }: Wanted<Issuer>,
 ): Chosen<Issuer> | Unanswered {
-  const server = serverAt(url);
+  const server = formatServerName(url);
   const all = (header.length > MAX_WWW_AUTHENTICATE ? [] : offersIn(header)).flatMap((offer) => {
-    const fields = fieldsIn(offer);
+    const fields = decodeOffer(offer);
     return fields ? [{ offer, ...fields }] : [];
   });
   const ofType = all.filter((each) => each.tokenType === tokenType);
@@ -79,24 +79,27 @@ function choose<Issuer extends { name: string }>(
     foreign = names;
   }
   if (foreign) {
-    const message = `the challenge is for ${listing(foreign)}, but it came from ${server}`;
+    const message = `the challenge is for ${listNames(foreign)}, but it came from ${server}`;
     throw new ZkDilithiumError('INVALID_CHALLENGE', message);
   }
   if (ofType.length > 0) {
-    const names = listing(ofType.map(({ issuerName }) => issuerName));
+    const names = listNames(ofType.map(({ issuerName }) => issuerName));
     return [
       'unknown-issuer',
       `${server} asks for a token of ${names}, which options.issuers lacks`,
     ];
   }
   if (all.length > 0) {
-    const types = listing(all.map((each) => hex(each.tokenType)));
-    return ['wrong-type', `${server} asks for token type ${types}, and not ${hex(tokenType)}`];
+    const types = listNames(all.map((each) => formatType(each.tokenType)));
+    return [
+      'wrong-type',
+      `${server} asks for token type ${types}, and not ${formatType(tokenType)}`,
+    ];
   }
   return ['no-challenge', `${server} sent no well-formed PrivateToken challenge`];
 }
 
-function chooseIn<Issuer extends { name: string }>(
+function chooseResponseOffer<Issuer extends { name: string }>(
   response: Response,
   url: URL | undefined,
   wanted: Wanted<Issuer>,
@@ -109,7 +112,7 @@ function chooseIn<Issuer extends { name: string }>(
     const advice = 'it must list WWW-Authenticate in Access-Control-Expose-Headers';
     return [
       'no-challenge',
-      `${serverAt(url)} sent no challenge that this page may read: ${advice}`,
+      `${formatServerName(url)} sent no challenge that this page may read: ${advice}`,
     ];
   }
   return choose(header ?? '', url, wanted);
@@ -119,7 +122,7 @@ function chooseIn<Issuer extends { name: string }>(
  * The challenge to answer in a response. If there is one, the response's body is freed.
  * @throws `ZkDilithiumError` `INVALID_CHALLENGE` if it is for another origin.
  */
-export function challengeIn<Issuer extends { name: string }>(
+export function findChallenge<Issuer extends { name: string }>(
   response: Response,
   exchange: Exchange,
   wanted: Wanted<Issuer>,
@@ -128,7 +131,7 @@ export function challengeIn<Issuer extends { name: string }>(
   if (response.status !== 401) return undefined;
   let handedBack = false;
   try {
-    const chosen = chooseIn(response, exchange.retryUrl(response), wanted);
+    const chosen = chooseResponseOffer(response, exchange.findRetryUrl(response), wanted);
     if (!Array.isArray(chosen)) return chosen;
     onUnanswered?.(...chosen);
     handedBack = true;
@@ -142,7 +145,7 @@ export function challengeIn<Issuer extends { name: string }>(
  * The challenge to answer in the caller's `header`, which came from `url`.
  * @throws `ZkDilithiumError` `INVALID_CHALLENGE` if there is none.
  */
-export function challengeFrom<Issuer extends { name: string }>(
+export function requireChallenge<Issuer extends { name: string }>(
   url: unknown,
   header: unknown,
   wanted: Wanted<Issuer>,

@@ -2,14 +2,12 @@
 
 import { checkFields } from '../../../shared/arguments.js';
 import { fromBase64url } from '../../../shared/base64url.js';
-import { equal } from '../../../shared/bytes.js';
 import { ZkDilithiumError } from '../../../shared/errors.js';
 import type { OwnedBytes } from '../../../shared/types.js';
 import { checkServerName, parseUrl } from '../names.js';
 import { DIRECTORY_PATH, DIRECTORY_TYPE, type MediaTypes } from '../wire/issuer-http.js';
-import { cleaned, contentOf, type Expected, textOf } from './answers.js';
+import { cleanText, decodeText, type Expected, readContent } from './answers.js';
 import type { Transport } from './exchange.js';
-import { throwIfAborted } from './signals.js';
 
 /** Room for 256 keys, which is all that truncated ids can tell apart. */
 const MAX_DIRECTORY_LENGTH = 2 * 1024 * 1024;
@@ -49,15 +47,7 @@ export interface ListedKey {
 /** Posts to the issuer, and gives its answer. */
 export type Post = (body: OwnedBytes, types: MediaTypes, expected: Expected) => Promise<OwnedBytes>;
 
-/** A token type, as a client sees it while it talks to an issuer. */
-export interface IssuanceFlow<Result> {
-  readonly tokenType: number;
-  /** Picks from the directory's keys of that type, or throws. */
-  chooseKey(listed: ListedKey[]): OwnedBytes;
-  run(key: OwnedBytes, post: Post): Promise<Result>;
-}
-
-function directoryAt(url: unknown, name: string): URL {
+function locateDirectory(url: unknown, name: string): URL {
   const base = parseUrl(url);
   if (base && base.href === base.origin + base.pathname) {
     return new URL(base.href.replace(/\/$/, '') + DIRECTORY_PATH);
@@ -65,7 +55,7 @@ function directoryAt(url: unknown, name: string): URL {
   throw new TypeError(`${name} must be an http or https URL with no user, query or fragment`);
 }
 
-function headersOf(value: unknown, name: string): Headers {
+function checkHeaders(value: unknown, name: string): Headers {
   try {
     return new Headers(value as RequestInit['headers']);
   } catch {
@@ -75,7 +65,7 @@ function headersOf(value: unknown, name: string): Headers {
 }
 
 /** @param more - Fields of one token type, which the caller reads. */
-export function remoteIssuerOf(value: unknown, name: string, more: string[] = []): RemoteIssuer {
+export function checkIssuer(value: unknown, name: string, more: string[] = []): RemoteIssuer {
   const short = typeof value === 'string';
   const known = ['name', 'url', 'headers', 'credentials', ...more];
   const fields = checkFields(short ? { name: value } : value, name, known);
@@ -86,8 +76,8 @@ export function remoteIssuerOf(value: unknown, name: string, more: string[] = []
   }
   return {
     name: issuerName,
-    directory: directoryAt(fields.url ?? `https://${issuerName}`, `${name}.url`),
-    headers: headersOf(fields.headers, `${name}.headers`),
+    directory: locateDirectory(fields.url ?? `https://${issuerName}`, `${name}.url`),
+    headers: checkHeaders(fields.headers, `${name}.headers`),
     credentials,
   };
 }
@@ -98,7 +88,7 @@ async function send(
   url: URL,
   { credentials = 'omit', ...init }: RequestInit,
 ): Promise<Response> {
-  throwIfAborted(signal);
+  signal?.throwIfAborted();
   const bare = { credentials, referrerPolicy: 'no-referrer', redirect: 'manual', signal } as const;
   return transport(new Request(url, { ...init, ...bare }), bare);
 }
@@ -135,7 +125,7 @@ function parseDirectory(text: string, location: URL, tokenType: number): Directo
   return { url, keys };
 }
 
-async function readDirectory(
+export async function readDirectory(
   link: IssuerLink,
   tokenType: number,
   init?: RequestInit,
@@ -143,59 +133,37 @@ async function readDirectory(
   const location = link.issuer.directory;
   const response = await send(link, location, { ...init, headers: { accept: DIRECTORY_TYPE } });
   // A directory is often a static file, which a server labels as it likes.
-  const body = await contentOf(response, { maxLength: MAX_DIRECTORY_LENGTH });
-  return parseDirectory(await textOf(body), location, tokenType);
+  const body = await readContent(response, { maxLength: MAX_DIRECTORY_LENGTH });
+  return parseDirectory(await decodeText(body), location, tokenType);
 }
 
-function poster(link: IssuerLink, url: URL): Post {
+export function makePost(link: IssuerLink, url: URL): Post {
   return async (body, types, expected) => {
     const { credentials } = link.issuer;
     const headers = new Headers(link.issuer.headers);
     headers.set('content-type', types.request);
     headers.set('accept', types.response);
     const response = await send(link, url, { method: 'POST', headers, body, credentials });
-    return contentOf(response, { ...expected, mediaType: types.response });
+    return readContent(response, { ...expected, mediaType: types.response });
   };
 }
 
-/** Whether an issuer's answer is one that an outdated key or request URL would bring. */
-function mayBeStale(error: unknown): boolean {
-  const { status = 0, code } = Object(error) as { status?: number; code?: string };
-  // Another key with the same truncated id signs in place of one that is gone.
-  return [400, 404, 410, 422].includes(status) || code === 'INVALID_SIGNATURE';
-}
-
-/** A cache may hold an outdated directory, so a failure has it read again, once (RFC 9578, 4). */
-async function runFlow<Result>(link: IssuerLink, flow: IssuanceFlow<Result>): Promise<Result> {
-  const cached = await readDirectory(link, flow.tokenType);
-  let tried: OwnedBytes | undefined;
-  try {
-    tried = flow.chooseKey(cached.keys);
-    return await flow.run(tried, poster(link, cached.url));
-  } catch (error) {
-    if (tried && !mayBeStale(error)) throw error;
-    const fresh = await readDirectory(link, flow.tokenType, { cache: 'no-cache' });
-    const key = flow.chooseKey(fresh.keys);
-    if (tried && equal(key, tried) && fresh.url.href === cached.url.href) throw error;
-    return flow.run(key, poster(link, fresh.url));
-  }
-}
-
 /**
- * Reads the directory, and runs the issuance protocol.
+ * Runs `talk`, and blames the issuer for whatever goes wrong in it.
+ * @param wanted - What is being asked for, such as `token`.
  * @throws `ZkDilithiumError` `ISSUANCE_FAILED`, or the signal's reason.
  */
 export async function askIssuer<Result>(
   link: IssuerLink,
-  flow: IssuanceFlow<Result>,
+  wanted: string,
+  talk: () => Promise<Result>,
 ): Promise<Result> {
   try {
-    return await runFlow(link, flow);
+    return await talk();
   } catch (cause) {
-    throwIfAborted(link.signal);
-    const reason = cleaned(cause instanceof Error ? cause.message : String(cause));
-    throw new ZkDilithiumError('ISSUANCE_FAILED', `no token from ${link.issuer.name}: ${reason}`, {
-      cause,
-    });
+    link.signal?.throwIfAborted();
+    const reason = cleanText(cause instanceof Error ? cause.message : String(cause));
+    const message = `no ${wanted} from ${link.issuer.name}: ${reason}`;
+    throw new ZkDilithiumError('ISSUANCE_FAILED', message, { cause });
   }
 }

@@ -44,12 +44,12 @@ export async function createTokenRequest(
 ): Promise<PendingToken> {
   const loadable = verifyingKeyOf(key, 'key');
   const { nonce, blind } = checkFields(options, 'options', ['nonce', 'blind']);
-  const givenOrFresh = (value: unknown, name: string): Uint8Array =>
+  const copyOrDraw = (value: unknown, name: string): Uint8Array =>
     value === undefined ? randomBytes(32) : viewSizedBytes(value, name, 32).slice();
   const encoded = viewBytes(challenge, 'challenge').slice();
   const type = be16(decodeTokenChallenge(encoded).tokenType);
-  const input = concat(type, givenOrFresh(nonce, 'options.nonce'), sha256(encoded), keyId(key));
-  const r = wipeAfter(givenOrFresh(blind, 'options.blind'), (bytes) => deriveR(loadable, bytes));
+  const input = concat(type, copyOrDraw(nonce, 'options.nonce'), sha256(encoded), keyId(key));
+  const r = wipeAfter(copyOrDraw(blind, 'options.blind'), (bytes) => deriveR(loadable, bytes));
   const unsigned = wipeAfter(r, () => concat(input, r));
   const mu = commitmentOf(loadable, unsigned);
   return {

@@ -1,12 +1,11 @@
-/** Trading an unlinkable token for a pass, and the passes that may be used again. */
+/** Trading an unlinkable token for a pass. */
 
 import { ZkDilithiumError } from '../../../shared/errors.js';
 import type { OwnedBytes } from '../../../shared/types.js';
-import { cleaned, contentOf } from '../../common/client/answers.js';
+import { cleanText, decodeText, readContent } from '../../common/client/answers.js';
 import type { Exchange } from '../../common/client/exchange.js';
-import { throwIfAborted, untilAborted } from '../../common/client/signals.js';
-import { discardBody } from '../../common/wire/body.js';
-import type { Wallet } from '../wallets/wallet.js';
+import { raceAbort } from '../../common/client/signals.js';
+import { discardBody, hasMediaType, readBody } from '../../common/wire/body.js';
 import { MAX_PASS_LENGTH, passHeader, REDEMPTION } from '../wire/messages.js';
 
 /** The statuses with which a protected route refuses a token. */
@@ -15,57 +14,56 @@ const REFUSALS = [401, 408, 413, 429, 503];
 /** How often a token is sent to an origin that is busy. */
 const MAX_ATTEMPTS = 3;
 
-/** The `Authorization` value of a pass for the token, or else the origin's refusal. */
-export async function passFor(
+const isBusy = ({ status, headers }: Response): boolean =>
+  status === 503 && headers.get('retry-after') === '1';
+
+/** What an answer that is neither a pass nor a refusal says about the way to the origin. */
+function explainAnswer(response: Response): string {
+  const { status } = response;
+  // A browser gives a redirect the status 0.
+  const hasMissedGuard = status < 400 || [404, 405, 501].includes(status);
+  if (hasMissedGuard && !hasMediaType(response, REDEMPTION.response)) {
+    return ". The token is posted to the route's own URL, so its guard must get POST requests too";
+  }
+  if (status >= 500) return '. The origin has failed, or a proxy cannot reach it';
+  if (status < 400) return '';
+  return '. Something in front of the guard refused the token, which is posted with no cookie and no Authorization';
+}
+
+/**
+ * The `Authorization` value of a pass for the token, or else the origin's refusal.
+ * @throws `ZkDilithiumError` `REDEMPTION_FAILED` for any other answer; and whatever `fetch` throws.
+ */
+export async function redeemToken(
   token: OwnedBytes,
   url: URL,
   exchange: Exchange,
 ): Promise<string | Response> {
   let response = await exchange.post(url, token, REDEMPTION);
-  // A busy origin has spent nothing, but the wallet has, so the token is worth sending again.
-  const isBusy = (): boolean =>
-    response.status === 503 && response.headers.get('retry-after') === '1';
-  for (let attempt = 1; attempt < MAX_ATTEMPTS && isBusy(); attempt++) {
+  // A busy origin has spent nothing, and the proof took time, so the token is worth sending again.
+  for (let attempt = 1; attempt < MAX_ATTEMPTS && isBusy(response); attempt++) {
     discardBody(response);
     const pause = new Promise((resolve) => setTimeout(resolve, 1000 * (1 + Math.random())));
-    await untilAborted(pause, exchange.signal);
+    await raceAbort(pause, exchange.signal);
     response = await exchange.post(url, token, REDEMPTION);
   }
   if (REFUSALS.includes(response.status)) return response;
   try {
     const expected = { maxLength: MAX_PASS_LENGTH, mediaType: REDEMPTION.response };
-    return passHeader(await contentOf(response, expected));
+    return passHeader(await readContent(response, expected));
   } catch (cause) {
-    throwIfAborted(exchange.signal);
-    const reason = cleaned((cause as Error).message);
-    throw new ZkDilithiumError(
-      'REDEMPTION_FAILED',
-      `no pass from ${url.host}: ${reason}. The token is posted to the route's own URL, so its guard must get POST requests too`,
-      { cause },
-    );
+    exchange.signal?.throwIfAborted();
+    const reason = cleanText((cause as Error).message) + explainAnswer(response);
+    const message = `no pass from ${url.host}: ${reason}`;
+    throw new ZkDilithiumError('REDEMPTION_FAILED', message, { cause });
   }
 }
 
-const byWallet = /* @__PURE__ */ new WeakMap<Wallet, ReusablePasses>();
-
-/** Passes with a lifetime. They stay in memory, apart for each wallet. */
-export class ReusablePasses {
-  readonly #passes = new Map<string, { authorization: string; expiry: number }>();
-
-  static of(wallet: Wallet): ReusablePasses {
-    const passes = byWallet.get(wallet) ?? new ReusablePasses();
-    byWallet.set(wallet, passes);
-    return passes;
-  }
-
-  get(key: string): string | undefined {
-    for (const [each, { expiry }] of this.#passes)
-      if (expiry <= Date.now()) this.#passes.delete(each);
-    return this.#passes.get(key)?.authorization;
-  }
-
-  /** @param lifetime - In seconds. */
-  set(key: string, authorization: string, lifetime: number): void {
-    this.#passes.set(key, { authorization, expiry: Date.now() + 1000 * lifetime });
-  }
+/** Whether a refusal says that the origin knows the token's tag. A proxy's own 429 does not. */
+export async function isTagSpent(refusal: Response): Promise<boolean> {
+  if (refusal.status !== 429) return false;
+  const copy = refusal.clone();
+  const body = await readBody(copy, { maxLength: 16 }).catch(() => undefined);
+  discardBody(copy);
+  return typeof body === 'object' && (await decodeText(body)).trim() === 'spent';
 }

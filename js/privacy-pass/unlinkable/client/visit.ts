@@ -1,48 +1,31 @@
 /** The client of unlinkable tokens. */
 
-import type { Attributes } from '../../../credentials/types.js';
-import type { ProverWorker } from '../../../credentials/worker/types.js';
 import { checkFields, checkFunction, checkList } from '../../../shared/arguments.js';
-import { toBase64url } from '../../../shared/base64url.js';
 import type { OwnedBytes } from '../../../shared/types.js';
-import { openExchange, type Transport, transportOf } from '../../common/client/exchange.js';
+import { checkTransport, openExchange, type Transport } from '../../common/client/exchange.js';
 import {
   type Chosen,
-  challengeFrom,
-  challengeIn,
+  checkOnUnanswered,
+  findChallenge,
+  formatServerName,
   type OnUnanswered,
-  onUnansweredOf,
-  serverAt,
+  requireChallenge,
 } from '../../common/client/offers.js';
-import { signalOf, throwIfAborted, untilAborted } from '../../common/client/signals.js';
-import { canonicalName } from '../../common/names.js';
-import { walletOf, withContents } from '../wallets/contents.js';
+import { checkSignal } from '../../common/client/signals.js';
+import { checkWallet } from '../wallets/contents.js';
 import type { Wallet } from '../wallets/wallet.js';
-import {
-  type Demand,
-  decodeDemand,
-  encodeUnlinkableToken,
-  policyFor,
-  TOKEN_TYPE,
-} from '../wire/messages.js';
+import { decodeDemand, TOKEN_TYPE } from '../wire/messages.js';
+import { type Agreed, answerChallenge } from './admission.js';
 import { type Allowance, allowanceFor, allowancesOf, type Consent } from './consent.js';
-import {
-  credentialFor,
-  enrol,
-  type PinnedIssuer,
-  pinnedIssuerOf,
-  type TrustedCredentialIssuer,
-} from './enrolment.js';
-import { checkWindow, returnCounter, takeCounter } from './quota.js';
-import { passFor, ReusablePasses } from './redemption.js';
-
-type Prover = Pick<ProverWorker, 'present'>;
+import { checkPinnedIssuer, type PinnedIssuer, type TrustedCredentialIssuer } from './enrolment.js';
+import { checkWindow } from './quota.js';
+import { makeToken, type Prover, readAccount } from './token.js';
 
 /** Options for {@link fetchWithCredential}. An unknown option is a `TypeError`. */
 export interface FetchWithCredentialOptions {
-  /** The only issuers that will be asked. A string is an issuer's name. */
+  /** The only issuers whose credentials will be used. None is contacted. A string is an issuer's name. */
   issuers: readonly (string | TrustedCredentialIssuer)[];
-  /** Holds the credentials and the used counters. Use the same one for every call. */
+  /** Holds the credentials of {@link obtainCredential}, and the used counters. Use the same one for every call. */
   wallet: Wallet;
   /** What each origin may ask, by its host, with the port unless that is 443. By default nothing. */
   allow?: Readonly<Record<string, Consent | readonly Consent[]>> | undefined;
@@ -75,71 +58,41 @@ const ON_THIS_THREAD: Prover = {
   present: (credential, policy, options) => credential.present(policy, options),
 };
 
-function clientOf(fields: Record<(typeof OPTIONS)[number], unknown>): Client {
+function checkClient(fields: Record<(typeof OPTIONS)[number], unknown>): Client {
   const prover = (fields.prover ?? ON_THIS_THREAD) as Prover;
   checkFunction(prover.present, 'options.prover.present');
   return {
     tokenType: TOKEN_TYPE,
-    issuers: checkList(fields.issuers, 'options.issuers', 1, pinnedIssuerOf),
-    wallet: walletOf(fields.wallet),
+    issuers: checkList(fields.issuers, 'options.issuers', 1, checkPinnedIssuer),
+    wallet: checkWallet(fields.wallet),
     allowances: allowancesOf(fields.allow),
     prover,
-    transport: transportOf(fields.fetch),
-    onUnanswered: onUnansweredOf(fields.onUnanswered),
+    transport: checkTransport(fields.fetch),
+    onUnanswered: checkOnUnanswered(fields.onUnanswered),
   };
 }
 
-/** A challenge that the application allows. */
-interface Agreed extends Chosen<PinnedIssuer> {
-  /** The server that was really called, whatever the challenge says. */
-  audience: string;
-  demand: Demand;
-  /** For how many seconds both sides let a pass be used again. */
-  passLifetime: number;
-}
-
-function agreeTo(chosen: Chosen<PinnedIssuer>, { allowances }: Client): Agreed {
-  const [audience, demand] = [serverAt(chosen.url), decodeDemand(chosen.offer)];
-  const { passLifetime } = allowanceFor(allowances, audience, demand);
-  checkWindow(demand);
-  return { ...chosen, audience, demand, passLifetime: Math.min(passLifetime, demand.passLifetime) };
-}
-
-async function tokenFor(
-  { issuer, audience, demand }: Agreed,
-  { wallet, prover, transport }: Client,
+/** @throws `ZkDilithiumError` `POLICY_NOT_ALLOWED` or `INVALID_CHALLENGE`, whatever the wallet holds. */
+function agree(
+  { issuer, offer, url }: Chosen<PinnedIssuer>,
+  { allowances, wallet, prover }: Client,
   signal: AbortSignal | null,
-): Promise<OwnedBytes> {
-  const { challenge, keyIds, windowStart, windowLength, limit } = demand;
-  const policy = policyFor(demand, audience);
-  const enrolment = { issuer, wallet, transport, signal };
-  const credential = await credentialFor(enrolment, keyIds.map(toBase64url), policy);
-  try {
-    const { id } = credential.info;
-    const pair = { origin: audience, issuer: canonicalName(issuer.name) };
-    const scope = { ...pair, keyId: toBase64url(id), windowStart, windowLength, limit };
-    const counter = await withContents(wallet, (contents) => takeCounter(contents, scope));
-    try {
-      throwIfAborted(signal);
-      const proving = prover.present(credential, policy, { counter });
-      return encodeUnlinkableToken(challenge, id, await untilAborted(proving, signal));
-    } catch (error) {
-      // If this fails too, a visit is lost, and the first error is still the one to tell.
-      await withContents(wallet, (all) => returnCounter(all, scope, counter)).catch(() => {});
-      throw error;
-    }
-  } finally {
-    credential.destroy();
-  }
+): Agreed {
+  const [audience, demand] = [formatServerName(url), decodeDemand(offer)];
+  const allowed = allowanceFor(allowances, audience, demand);
+  checkWindow(demand);
+  const passLifetime = Math.min(allowed.passLifetime, demand.passLifetime);
+  return { issuer, url, audience, demand, passLifetime, wallet, prover, signal };
 }
 
 /**
- * Fetches `input`. If the answer is 401 with a challenge that `allow` covers, it makes one unlinkable
- * token, trades that for a pass, and sends the request again. It asks the issuer only if the wallet
- * has no credential, or that has expired. Any other answer is returned as it is, as is the origin's
- * refusal of the token.
- * @throws `ZkDilithiumError` `POLICY_NOT_ALLOWED`, `POLICY_NOT_MET`, `QUOTA_EXHAUSTED`,
- * `INVALID_CHALLENGE`, `ISSUANCE_FAILED`, `REDEMPTION_FAILED` or `WALLET_FAILED`; and whatever `fetch`
+ * Fetches `input`. If the answer is 401 with a challenge that `allow` covers, it makes an unlinkable
+ * token, trades that for a pass, and sends the request again. Any other answer is returned as it is,
+ * as is the origin's refusal of the token. It never contacts the issuer: {@link obtainCredential}
+ * fills the wallet. It sends no cookie and no referrer, and uses no cache, unless `init` or `input`
+ * asks for that.
+ * @throws `ZkDilithiumError` `CREDENTIAL_NEEDED`, `POLICY_NOT_ALLOWED`, `POLICY_NOT_MET`,
+ * `QUOTA_EXHAUSTED`, `INVALID_CHALLENGE`, `REDEMPTION_FAILED` or `WALLET_FAILED`; and whatever `fetch`
  * throws.
  */
 export async function fetchWithCredential(
@@ -147,31 +100,18 @@ export async function fetchWithCredential(
   init: RequestInit | undefined,
   options: FetchWithCredentialOptions,
 ): Promise<Response> {
-  const client = clientOf(checkFields(options, 'options', OPTIONS));
+  const client = checkClient(checkFields(options, 'options', OPTIONS));
   const exchange = await openExchange(input, init, client.transport);
-  const passes = ReusablePasses.of(client.wallet);
 
   let response = await exchange.send();
-  // The second round is for when a kept pass has been refused. At most one token is made.
+  // The second round is for when a kept pass has been refused. At most one visit is paid for.
   for (let round = 0; ; round++) {
-    const chosen = challengeIn(response, exchange, client, client.onUnanswered);
+    const chosen = findChallenge(response, exchange, client, client.onUnanswered);
     if (!chosen) return response;
-    const agreed = agreeTo(chosen, client);
-    const { url, issuer, demand, passLifetime } = agreed;
-    const route = JSON.stringify([
-      url.origin,
-      issuer.name,
-      demand.terms,
-      demand.passLifetime,
-      passLifetime,
-    ]);
-    const kept = round === 0 ? passes.get(route) : undefined;
-    const pass =
-      kept ?? (await passFor(await tokenFor(agreed, client, exchange.signal), url, exchange));
-    if (typeof pass !== 'string') return pass;
-    if (!kept && passLifetime > 0) passes.set(route, pass, passLifetime);
-    response = await exchange.send({ url, authorization: pass });
-    if (!kept) return response;
+    const agreed = agree(chosen, client, exchange.signal);
+    const answer = await answerChallenge(agreed, exchange, round === 0);
+    if (!answer.hasReused) return answer.response;
+    response = answer.response;
   }
 }
 
@@ -187,28 +127,7 @@ export async function createUnlinkableToken(
   options: UnlinkableTokenOptions,
 ): Promise<OwnedBytes> {
   const fields = checkFields(options, 'options', [...OPTIONS, 'signal']);
-  const [client, signal] = [clientOf(fields), signalOf(fields.signal)];
-  return tokenFor(agreeTo(challengeFrom(url, header, client), client), client, signal);
-}
-
-/**
- * Asks an issuer for a credential now, in place of any that the wallet has under that key. Call it
- * when the user signs in: an issuance just before a visit links the two by their timing.
- * @returns The attributes that the issuer vouched for.
- * @throws `ZkDilithiumError` `ISSUANCE_FAILED` or `WALLET_FAILED`.
- */
-export async function obtainCredential(
-  issuer: string | TrustedCredentialIssuer,
-  options: Pick<UnlinkableTokenOptions, 'wallet' | 'fetch' | 'signal'>,
-): Promise<Attributes> {
-  const fields = checkFields(options, 'options', ['wallet', 'fetch', 'signal']);
-  const credential = await enrol({
-    issuer: pinnedIssuerOf(issuer, 'issuer'),
-    wallet: walletOf(fields.wallet),
-    transport: transportOf(fields.fetch),
-    signal: signalOf(fields.signal),
-  });
-  const { attributes } = credential;
-  credential.destroy();
-  return attributes;
+  const [client, signal] = [checkClient(fields), checkSignal(fields.signal)];
+  const agreed = agree(requireChallenge(url, header, client), client, signal);
+  return (await makeToken(agreed, await readAccount(agreed), 'spent')).token;
 }

@@ -2,6 +2,7 @@
 
 import { checkFunction } from '../../../shared/arguments.js';
 import { ZkDilithiumError } from '../../../shared/errors.js';
+import { canonicalName } from '../../common/names.js';
 import type { Wallet } from './wallet.js';
 
 const VERSION = 1;
@@ -11,8 +12,15 @@ export interface Account {
   issuer: string;
   /** The same for every renewal and every key, since the issuer knows the account by it. */
   secret: string;
-  /** At most one for each key. */
+  /** At most one for each key, in the order of the issuer's directory. */
   credentials: { keyId: string; bytes: string }[];
+}
+
+/** A used counter whose token brought no visit, as far as the wallet knows. */
+export interface Spare {
+  counter: number;
+  /** Until this time, its token may still be under way. */
+  heldUntil: number;
 }
 
 /** The counters that one scope has seen. */
@@ -25,6 +33,8 @@ export interface Usage {
   limit: number;
   /** In ascending order. */
   used: number[];
+  /** Those of `used` that may be used again, in that order. */
+  spare?: Spare[];
 }
 
 export interface Contents {
@@ -33,12 +43,20 @@ export interface Contents {
   usage: Usage[];
 }
 
-export function walletOf(value: unknown): Wallet {
-  checkFunction((value as Wallet | undefined)?.update, 'options.wallet.update');
+const makeEmpty = (): Contents => ({ version: VERSION, accounts: [], usage: [] });
+
+/** The text of a wallet that has nothing in it. */
+export const encodeEmptyWallet = (): string => JSON.stringify(makeEmpty());
+
+export const findAccount = ({ accounts }: Contents, issuerName: string): Account | undefined =>
+  accounts.find(({ issuer }) => issuer === canonicalName(issuerName));
+
+export function checkWallet(value: unknown, name = 'options.wallet'): Wallet {
+  checkFunction((value as Wallet | undefined)?.update, `${name}.update`);
   return value as Wallet;
 }
 
-export const walletFailure = (what: string, cause?: unknown): ZkDilithiumError =>
+export const blameWallet = (what: string, cause?: unknown): ZkDilithiumError =>
   new ZkDilithiumError('WALLET_FAILED', `the wallet ${what}`, cause ? { cause } : undefined);
 
 const areStrings = (...values: unknown[]): boolean => values.every((v) => typeof v === 'string');
@@ -46,16 +64,17 @@ const areStrings = (...values: unknown[]): boolean => values.every((v) => typeof
 function isWhole({ accounts, usage }: Contents): boolean {
   const isAccount = ({ issuer, secret, credentials }: Account): boolean =>
     areStrings(issuer, secret) && credentials.every(({ keyId, bytes }) => areStrings(keyId, bytes));
-  const isUsage = ({ origin, issuer, keyId, used, ...scope }: Usage): boolean =>
+  const isUsage = ({ origin, issuer, keyId, used, spare = [], ...scope }: Usage): boolean =>
     areStrings(origin, issuer, keyId) &&
     [scope.windowStart, scope.windowLength, scope.limit, ...used].every(Number.isInteger) &&
-    used.every((counter, at) => counter > (used[at - 1] ?? -1) && counter < scope.limit);
+    used.every((counter, at) => counter > (used[at - 1] ?? -1) && counter < scope.limit) &&
+    spare.every(({ counter, heldUntil }) => used.includes(counter) && Number.isInteger(heldUntil));
   return accounts.every(isAccount) && usage.every(isUsage);
 }
 
 /** A text that cannot be read is never replaced: it may hold the only copy of a secret. */
 function parse(text: string): Contents {
-  if (text.trim() === '') return { version: VERSION, accounts: [], usage: [] };
+  if (text === '') return makeEmpty();
   let contents: Contents | undefined;
   try {
     // Trimming also drops the byte order mark that an editor may have added.
@@ -65,9 +84,9 @@ function parse(text: string): Contents {
     // The parser's message would quote secrets.
   }
   if (text.includes('{\0') || text.includes('\0{'))
-    throw walletFailure('is in UTF-16: save it as UTF-8');
+    throw blameWallet('is in UTF-16: save it as UTF-8');
   const isLater = Number(contents?.version) > VERSION;
-  throw walletFailure(isLater ? 'is from a later release' : 'is damaged, or is not a wallet');
+  throw blameWallet(isLater ? 'is from a later release' : 'is damaged, or is not a wallet');
 }
 
 /**
@@ -86,8 +105,19 @@ export async function withContents<T>(wallet: Wallet, task: (contents: Contents)
     });
   } catch (cause) {
     if (cause instanceof ZkDilithiumError) throw cause;
-    throw walletFailure(`cannot be read or written: ${(cause as Error | null)?.message}`, cause);
+    throw blameWallet(`cannot be read or written: ${(cause as Error | null)?.message}`, cause);
   }
-  if (!outcome) throw walletFailure('did not call the function that update was given');
+  if (!outcome) throw blameWallet('did not call the function that update was given');
   return outcome.result;
+}
+
+/**
+ * Empties a wallet of any kind, as at sign-out. Its secrets go too, so an issuer will see a new
+ * holder next time. No tab or process sends a token or a kept pass of it afterwards.
+ * @throws `ZkDilithiumError` `WALLET_FAILED`.
+ */
+export async function clearWallet(wallet: Wallet): Promise<void> {
+  await withContents(checkWallet(wallet, 'wallet'), (contents) => {
+    Object.assign(contents, makeEmpty());
+  });
 }

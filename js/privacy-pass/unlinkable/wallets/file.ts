@@ -10,15 +10,31 @@
  */
 
 import { randomUUID } from 'node:crypto';
-import { mkdir, open, readdir, readFile, readlink, realpath, rename, rm } from 'node:fs/promises';
+import {
+  mkdir,
+  open,
+  readdir,
+  readFile,
+  readlink,
+  realpath,
+  rename,
+  rm,
+  stat,
+} from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { checkString } from '../../../shared/arguments.js';
+import { encodeEmptyWallet } from './contents.js';
 import type { Wallet } from './wallet.js';
 
 const DRAFT_SUFFIX = /^\.[\da-f-]{36}\.draft$/;
 const MAX_ATTEMPTS = 200;
+
+/** What Windows says while another program, such as a virus scanner, has a file open. */
+const IN_USE = ['EPERM', 'EACCES', 'EBUSY'];
+/** The pauses before each new try at such a file, in milliseconds. */
+const PAUSES = [10, 20, 50, 100, 200, 400, 800, 1600];
 
 function ifMissing<T>(value: T): (error: NodeJS.ErrnoException) => T {
   return (error) => {
@@ -27,11 +43,33 @@ function ifMissing<T>(value: T): (error: NodeJS.ErrnoException) => T {
   };
 }
 
-const read = (file: string): Promise<string> => readFile(file, 'utf8').catch(ifMissing(''));
+async function retryWhileInUse(operation: () => Promise<void>): Promise<void> {
+  for (const pause of PAUSES) {
+    try {
+      return await operation();
+    } catch (error) {
+      if (!IN_USE.includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
+      await setTimeout(pause);
+    }
+  }
+  return operation();
+}
 
-async function writeDraft(draft: string, text: string): Promise<void> {
+const remove = (file: string): Promise<void> => retryWhileInUse(() => rm(file, { force: true }));
+
+/** No writer leaves a file empty, so one that is empty has lost its secrets, and is not a new one. */
+async function read(file: string): Promise<string> {
+  const text = await readFile(file, 'utf8').catch(ifMissing(undefined));
+  if (text !== '') return text ?? '';
+  throw new Error(`${file} is empty. Restore it, or delete it to start again with a new secret`);
+}
+
+async function writeDraft(file: string, draft: string, text: string): Promise<void> {
+  const owner = await stat(file).catch(ifMissing(undefined));
   const handle = await open(draft, 'wx', 0o600);
   try {
+    // The draft is its writer's. If that is root, the owner would be locked out of the wallet.
+    if (owner && owner.uid !== (await handle.stat()).uid) await handle.chown(owner.uid, owner.gid);
     await handle.writeFile(text);
     await handle.sync();
   } finally {
@@ -43,7 +81,7 @@ async function deleteOtherDrafts(file: string, own: string): Promise<void> {
   const [folder, base] = [dirname(file), basename(file)];
   for (const name of await readdir(folder)) {
     const isDraft = name.startsWith(base) && DRAFT_SUFFIX.test(name.slice(base.length));
-    if (isDraft && name !== basename(own)) await rm(join(folder, name), { force: true });
+    if (isDraft && name !== basename(own)) await remove(join(folder, name));
   }
 }
 
@@ -59,19 +97,20 @@ async function replace(file: string, before: string, after: string): Promise<boo
   const draft = `${file}.${randomUUID()}.draft`;
   await mkdir(dirname(file), { recursive: true, mode: 0o700 });
   try {
-    await writeDraft(draft, after);
+    await writeDraft(file, draft, after || encodeEmptyWallet());
     await deleteOtherDrafts(file, draft);
     if ((await read(file)) !== before) return false;
-    if (!(await rename(draft, file).then(() => true, ifMissing(false)))) return false;
+    const renaming = retryWhileInUse(() => rename(draft, file));
+    if (!(await renaming.then(() => true, ifMissing(false)))) return false;
     await syncFolder(dirname(file));
     return true;
   } finally {
-    await rm(draft, { force: true });
+    await remove(draft);
   }
 }
 
 /** Where `path` leads, even through a link to a file that is yet to be made. */
-async function targetOf(path: string): Promise<string> {
+async function followLinks(path: string): Promise<string> {
   const real = await realpath(path).catch(ifMissing(undefined));
   if (real) return real;
   // This fails for what is missing, and for a file that another writer has just made.
@@ -81,7 +120,7 @@ async function targetOf(path: string): Promise<string> {
 
 async function update(path: string, change: (text: string) => string): Promise<void> {
   // A rename over a link would leave its target behind, as a second wallet.
-  const file = await targetOf(path);
+  const file = await followLinks(path);
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
     const before = await read(file);
     const after = change(before);

@@ -15,11 +15,15 @@ function open(name: string): Promise<IDBDatabase> {
   });
 }
 
-/** The browser runs such transactions one after another, whichever tabs and Workers start them. */
-function transact(database: IDBDatabase, change: (text: string) => string): Promise<void> {
+/**
+ * The browser runs such transactions one after another, whichever tabs and Workers start them.
+ * @returns Whether the text has changed.
+ */
+function transact(database: IDBDatabase, change: (text: string) => string): Promise<boolean> {
   return new Promise((resolve, reject) => {
+    let hasChanged = false;
     const transaction = database.transaction(STORE, 'readwrite', { durability: 'strict' });
-    transaction.oncomplete = () => resolve();
+    transaction.oncomplete = () => resolve(hasChanged);
     transaction.onabort = () => reject(transaction.error);
     const store = transaction.objectStore(STORE);
     const reading = store.get(KEY);
@@ -27,7 +31,8 @@ function transact(database: IDBDatabase, change: (text: string) => string): Prom
       try {
         const before: string = reading.result ?? '';
         const after = change(before);
-        if (after !== before) store.put(after, KEY);
+        hasChanged = after !== before;
+        if (hasChanged) store.put(after, KEY);
       } catch (error) {
         reject(error);
       }
@@ -35,16 +40,33 @@ function transact(database: IDBDatabase, change: (text: string) => string): Prom
   });
 }
 
+/** Asks the browser not to evict the origin's storage. A Worker cannot ask. */
+async function askToPersist(): Promise<void> {
+  await navigator.storage.persist();
+}
+
 /**
- * A wallet in IndexedDB, which all tabs and Workers of the page's origin share.
- * @param name - Of the database. Give each account that signs in on one browser its own.
+ * A wallet in IndexedDB, which all tabs and Workers of the page's origin share. When it first
+ * stores something, it asks the browser for lasting storage.
+ * @param name - Of the database. Whoever opens that name visits as its owner, so put the id of the
+ * signed-in account in it.
  */
-export function indexedDbWallet(name = 'zkdilithium'): Wallet {
+export function indexedDbWallet(name: string): Wallet {
+  if (name === undefined || name === '') {
+    throw new TypeError(
+      "name is missing: give each account a wallet of its own, as in indexedDbWallet('wallet-' + accountId). One that was stored without a name opens as indexedDbWallet('zkdilithium')",
+    );
+  }
   checkString(name, 'name');
+  let hasAsked = false;
   return {
     async update(change) {
       const database = await open(name);
-      await transact(database, change).finally(() => database.close());
+      const hasStored = await transact(database, change).finally(() => database.close());
+      if (!hasStored || hasAsked) return;
+      hasAsked = true;
+      // The browser may leave the question to the user, who need never answer, so nothing waits.
+      askToPersist().catch(() => {});
     },
   };
 }

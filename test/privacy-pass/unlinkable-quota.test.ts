@@ -1,0 +1,241 @@
+/** The client's count of its visits: no counter twice, and no visit lost to an outage. */
+
+import { describe, expect, test, vi } from 'vitest';
+import { memoryStore } from 'zkdilithium/privacy-pass';
+import {
+  ADULT,
+  freezeClocks,
+  HOUR,
+  MINUTE,
+  newOrigin,
+  outcomeOf,
+  SHOP,
+  STAND_IN,
+  showVisit,
+  textIn,
+  world,
+} from './unlinkable-support.js';
+
+const [WELCOME, EXHAUSTED] = ['200 {"country":"NZ"}', 'QUOTA_EXHAUSTED'];
+const repeat = (count, value) => Array(count).fill(value);
+const consent = (limit, window = 3600) => ({ ...ADULT, limit, window });
+const isPost = ({ method }) => method === 'POST';
+const hasPass = ({ headers }) => headers.has('authorization');
+const answer =
+  (status, text = '') =>
+  () =>
+    new Response(text, { status });
+const hangUp = () => Promise.reject(new Error('the connection broke'));
+
+/** A shop with that limit, whose store can fail. `counters` lists that of each proof. */
+function openShop(limit) {
+  freezeClocks();
+  const [counters, store] = [[], memoryStore()];
+  const present = (credential, policy, options) => {
+    counters.push(options.counter);
+    return STAND_IN.present(credential, policy, options);
+  };
+  const parties = world({
+    origin: { limit, store },
+    client: { prover: { present }, allow: { 'shop.example': consent(limit) } },
+  });
+  const route = parties.hosts['shop.example'];
+  return {
+    ...parties,
+    counters,
+    route,
+    store,
+    /** Has `respond` answer the requests that `matches` picks. With no arguments, none. */
+    intercept(matches, respond) {
+      parties.hosts['shop.example'] = (request) => (matches?.(request) ? respond : route)(request);
+    },
+    /** The outcomes of so many visits in a row. */
+    async reload(count, ...args) {
+      const outcomes = [];
+      while (outcomes.length < count) {
+        const explain = ({ code, message }) => code ?? message;
+        outcomes.push(await parties.visit(...args).then(outcomeOf, explain));
+      }
+      return outcomes;
+    },
+  };
+}
+
+describe('the quota', () => {
+  test('has each counter drawn once, in no set order, and then says when it renews', async () => {
+    const { visit, log, options, counters } = openShop(20);
+    const outcomes = await Promise.allSettled(Array.from({ length: 22 }, () => visit()));
+    expect(outcomes.filter(({ value }) => value?.status === 200)).toHaveLength(20);
+    const inOrder = [...Array(20).keys()];
+    expect(counters).not.toEqual(inOrder);
+    expect(counters.toSorted((a, b) => a - b)).toEqual(inOrder);
+
+    log.length = 0;
+    vi.advanceTimersByTime(HOUR - MINUTE);
+    await expect(visit()).rejects.toMatchObject({
+      code: EXHAUSTED,
+      message: 'all 20 visits to shop.example are used up until 2030-01-01T01:00:00.000Z',
+      renewsAt: new Date(Date.now() + MINUTE),
+    });
+    expect(log).toEqual(['GET shop 401']);
+    vi.advanceTimersByTime(HOUR);
+    expect((await visit()).status).toBe(200);
+    expect(JSON.parse(await textIn(options.wallet)).usage).toHaveLength(1);
+  });
+
+  test('is remembered for as long as an origin could bring its window back', async () => {
+    const { visit, reload, route, intercept } = openShop(1);
+    const old = await route(new Request(SHOP));
+    await visit();
+    vi.advanceTimersByTime(HOUR + 5 * MINUTE - 1);
+    expect(await reload(1)).toEqual([WELCOME]);
+    intercept(Boolean, () => old);
+    expect(await reload(1)).toEqual([EXHAUSTED]);
+  });
+
+  test.each([
+    [3, 3600],
+    [2, 60],
+  ])(
+    'may change to %i in %i seconds at any time, and each keeps its own count',
+    async (limit, window) => {
+      const { reload, intercept } = openShop(2);
+      const options = { allow: { 'shop.example': [consent(2), consent(limit, window)] } };
+      expect(await reload(1, options)).toEqual([WELCOME]);
+      intercept(Boolean, newOrigin({ limit, window }).protect(showVisit, ADULT));
+      expect(await reload(limit + 1, options)).toEqual([...repeat(limit, WELCOME), EXHAUSTED]);
+      intercept();
+      expect(await reload(2, options)).toEqual([WELCOME, EXHAUSTED]);
+    },
+  );
+
+  test('has its counter stored before the token leaves, or no token leaves', async () => {
+    const { visit, log, options } = openShop(1);
+    const update = (change) =>
+      options.wallet.update((text) => {
+        const next = change(text);
+        if (next.includes('"used"')) throw new Error('the disk is full');
+        return next;
+      });
+    await expect(visit({ wallet: { update } })).rejects.toThrow(/wallet .* disk is full/);
+    expect(log).toEqual(['GET shop 401']);
+  });
+
+  test('gives a counter that two tabs chose to the first that has its proof', async () => {
+    const { reload, options, log } = openShop(1);
+    async function present(...args) {
+      expect(await reload(1, { wallet: { ...options.wallet } })).toEqual([WELCOME]);
+      return STAND_IN.present(...args);
+    }
+    expect(await reload(1, { prover: { present } })).toEqual([EXHAUSTED]);
+    expect(log.filter((line) => line.startsWith('POST'))).toEqual(['POST shop 200']);
+  });
+
+  test('never takes back the counter of a token that the caller was given', async () => {
+    const { token, reload } = openShop(1);
+    await token();
+    vi.advanceTimersByTime(30 * MINUTE);
+    expect(await reload(1)).toEqual([EXHAUSTED]);
+  });
+});
+
+describe('no visit is lost', () => {
+  test('to a prover that fails, an abort while it works, or a page that closes then', async () => {
+    const { visit, reload, options } = openShop(1);
+    const [controller, error] = [new AbortController(), new Error('stopped')];
+    await expect(visit({ prover: { present: () => Promise.reject(error) } })).rejects.toBe(error);
+    const present = () => new Promise(() => controller.abort(error));
+    const init = { signal: controller.signal };
+    await expect(visit({ prover: { present } }, SHOP, init)).rejects.toBe(error);
+    await new Promise((started) => {
+      visit({ wallet: { ...options.wallet }, prover: { present: () => new Promise(started) } });
+    });
+    expect(await reload(2)).toEqual([WELCOME, EXHAUSTED]);
+  });
+
+  test('to ten reloads while the store is down, and fresh counters come first', async () => {
+    const { reload, store, counters } = openShop(4);
+    expect(await reload(1)).toEqual([WELCOME]);
+    const spend = vi.spyOn(store, 'spend').mockRejectedValue(new Error('down'));
+    expect(await reload(10)).toEqual(repeat(10, '503 store-failed'));
+    spend.mockRestore();
+    expect(await reload(4)).toEqual([...repeat(3, WELCOME), EXHAUSTED]);
+    expect(counters.slice(0, 4).sort()).toEqual([0, 1, 2, 3]);
+    expect(counters.lastIndexOf(counters[0])).toBe(0);
+  });
+
+  test.each([
+    ['503 busy', answer(503, 'busy')],
+    ['408 too-slow', answer(408, 'too-slow')],
+    ['401 unknown-key', answer(401, 'unknown-key')],
+    ['429 slow down', answer(429, 'slow down')],
+    ['REDEMPTION_FAILED', answer(502)],
+    ['REDEMPTION_FAILED', answer(504)],
+    ['REDEMPTION_FAILED', answer(404)],
+    ['the connection broke', hangUp],
+  ])('to ten tokens that end in %s, case %#', async (outcome, respond) => {
+    const { reload, intercept } = openShop(3);
+    intercept(isPost, respond);
+    expect(await reload(10)).toEqual(repeat(10, outcome));
+    intercept();
+    expect(await reload(4)).toEqual([...repeat(3, WELCOME), EXHAUSTED]);
+  });
+
+  test('to a page that closes while its token is under way, after two minutes', async () => {
+    const { visit, reload, intercept } = openShop(1);
+    await new Promise((arrived) => {
+      intercept(isPost, () => new Promise(arrived));
+      visit();
+    });
+    intercept();
+    vi.advanceTimersByTime(2 * MINUTE - 1);
+    expect(await reload(1)).toEqual([EXHAUSTED]);
+    vi.advanceTimersByTime(1);
+    expect(await reload(2)).toEqual([WELCOME, EXHAUSTED]);
+  });
+
+  test.each([
+    ['503 store-failed', answer(503, 'store-failed')],
+    ['502 ', answer(502)],
+    ['the connection broke', hangUp],
+  ])('to ten passes that end in %s', async (outcome, respond) => {
+    const { reload, intercept, counters } = openShop(3);
+    intercept(hasPass, respond);
+    expect(await reload(10)).toEqual(repeat(10, outcome));
+    intercept();
+    expect(await reload(4)).toEqual([...repeat(3, WELCOME), EXHAUSTED]);
+    expect(counters.toSorted()).toEqual([0, 1, 2]);
+  });
+});
+
+describe('a counter that may have been spent', () => {
+  test('by a pass that did not get in is tried last, and that pass at no other URL', async () => {
+    const { reload, intercept, counters } = openShop(3);
+    intercept(isPost, answer(503));
+    await reload(1);
+    intercept(hasPass, answer(503));
+    await reload(1, {}, `${SHOP}/?page=1`);
+    intercept();
+    expect(await reload(4)).toEqual([WELCOME, WELCOME, EXHAUSTED, EXHAUSTED]);
+    const [unanswered, unserved, fresh] = counters;
+    expect(counters).toEqual([unanswered, unserved, fresh, unanswered, unserved]);
+  });
+
+  test('behind a 504 gives way to the next, up to three in a call, and is not tried again', async () => {
+    const { reload, route, intercept, counters } = openShop(5);
+    intercept(isPost, answer(504));
+    await reload(1);
+    intercept(isPost, (request) => route(request).then(answer(504)));
+    await reload(4);
+    intercept();
+    expect(await reload(3)).toEqual(['429 spent', WELCOME, EXHAUSTED]);
+    expect(counters.slice(5)).toEqual(counters.slice(0, 5).reverse());
+  });
+
+  test("is not used again after the route's own error", async () => {
+    const { reload, route, intercept, counters } = openShop(1);
+    intercept(hasPass, (request) => route(request).then(answer(500, 'oops')));
+    expect(await reload(2)).toEqual(['500 oops', EXHAUSTED]);
+    expect(counters).toEqual([0]);
+  });
+});
