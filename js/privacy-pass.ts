@@ -30,5 +30,7 @@ export {
   moved as Origin,
 } from './privacy-pass/moved.js';
 export { memoryStore } from './privacy-pass/stores/memory.js';
-export { type RedisClient, redisStore } from './privacy-pass/stores/redis.js';
+export { type RedisStoreOptions, redisStore } from './privacy-pass/stores/redis.js';
+export type { RedisClient } from './privacy-pass/stores/redis-clients.js';
+export { type SqliteDatabase, sqliteStore } from './privacy-pass/stores/sqlite.js';
 export type { SpentTokenStore, Store } from './privacy-pass/stores/store.js';

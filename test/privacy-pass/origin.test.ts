@@ -15,6 +15,7 @@ import {
   plusQ,
   refused,
   seedOf,
+  silenceErrors,
   tokenFor,
 } from './support.js';
 
@@ -58,7 +59,7 @@ describe('a challenge', () => {
   test('is one for everybody in a window, and is not recorded', async () => {
     freezeTime();
     const spend = vi.fn();
-    const origin = newOrigin({ store: { spend } });
+    const origin = newOrigin({ store: { spend }, secret });
     const headers = new Set();
     for (let second = 0; second < 600; second++) {
       headers.add((await origin.challenge()).header);
@@ -166,12 +167,15 @@ describe.each(STORES)('with spent tokens %s', (_, storage) => {
 
   test('however the wall clock is set, a token is accepted exactly once', async () => {
     freezeTime();
+    silenceErrors();
     const minutes = (min, max) => fc.integer({ min, max }).map((n) => n * MINUTE);
     const steps = fc.array(fc.tuple(minutes(0, 8), minutes(-30, 12)), { minLength: 4 });
     const property = fc.asyncProperty(steps, async (plan) => {
       const origin = newOrigin(storage());
       const spent = [];
       for (const [wait, jump] of plan) {
+        // After a leap that is undone, a store of the user's own is not trusted for that window.
+        if (await origin.ready().catch(() => true)) vi.advanceTimersByTime(5 * MINUTE + 200_000);
         spent.push(await tokenFor(origin));
         expect(await origin.redeem(spent.at(-1))).toEqual(OK);
         vi.advanceTimersByTime(wait);
@@ -192,12 +196,12 @@ describe('the memory', () => {
     vi.advanceTimersByTime(5 * MINUTE);
     const [second, third, fourth] = await Promise.all([0, 1, 2].map(() => tokenFor(origin)));
     expect(await origin.redeem(second)).toEqual(OK);
-    expect(await origin.redeem(third)).toEqual(refused('store-full'));
+    expect(await origin.redeem(third)).toMatchObject(refused('store-full'));
     expect(await origin.redeem(first)).toEqual(refused('spent'));
     vi.advanceTimersByTime(5 * MINUTE);
     expect(await origin.redeem(third)).toEqual(OK);
     expect(await origin.redeem(second)).toEqual(refused('spent'));
-    expect(await origin.redeem(fourth)).toEqual(refused('store-full'));
+    expect(await origin.redeem(fourth)).toMatchObject(refused('store-full'));
   });
 
   test('may be lost in a restart, which makes no token good again', async () => {
@@ -227,6 +231,7 @@ describe('a shared store', () => {
   });
 
   test('keeps a record long enough after one clock has jumped ahead and back', async () => {
+    silenceErrors();
     freezeTime();
     const shared = { store: forgetfulStore(), secret, maxAge: 3600 };
     const [jumpy, steady] = [newOrigin(shared), newOrigin(shared)];
@@ -272,6 +277,7 @@ describe('a shared store', () => {
     [601, 1],
     [1000, 10],
   ])('serves a peer after %i steps back of a second, %i s apart', async (steps, seconds) => {
+    silenceErrors();
     freezeTime();
     const shared = { store: forgetfulStore(), secret };
     const stepped = newOrigin(shared);
@@ -285,6 +291,7 @@ describe('a shared store', () => {
   });
 
   test.each([1, 30, 3600])('outlasts a clock that catches up, with maxAge %i', async (maxAge) => {
+    silenceErrors();
     freezeTime();
     const shared = { store: forgetfulStore(), secret, maxAge, clockSkew: 300 };
     const origin = newOrigin(shared);
@@ -311,7 +318,7 @@ describe('a shared store', () => {
     ['hangs', () => new Promise(() => {}), /no answer in 2000 ms/],
   ])('that %s gets the token refused', async (_, spend, message) => {
     freezeTime();
-    const origin = newOrigin({ store: { spend } });
+    const origin = newOrigin({ store: { spend }, secret });
     const verdict = origin.redeem(await tokenFor(origin));
     await vi.advanceTimersByTimeAsync(2000);
     expect(await verdict).toMatchObject(refused('store-failed'));
@@ -324,7 +331,7 @@ describe('a shared store', () => {
       vi.advanceTimersByTime(2000);
       return true;
     };
-    const origin = newOrigin({ store: { spend }, maxAge: 1 });
+    const origin = newOrigin({ store: { spend }, secret, maxAge: 1 });
     expect(await origin.redeem(await tokenFor(origin))).toEqual(refused('unknown-challenge'));
     expect(vi.getTimerCount()).toBe(0);
   });
@@ -394,7 +401,8 @@ test.each([
   [{ store: new Set() }, /^options.store.spend must be a function/],
   [{ store: null }, /^options.store.spend must be a function/],
   [{ store, capacity: 5 }, /^options.capacity does not apply/],
-  [{ store, storeTimeout: 0 }, /^options.storeTimeout must be an integer from 1/],
+  [{ store }, /^options.secret is required with a store that has no keep and put/],
+  [{ store, secret, storeTimeout: 0 }, /^options.storeTimeout must be an integer from 1/],
   [{ storeTimeout: 5 }, /^options.storeTimeout needs options.store/],
   [{ capacity: Number.POSITIVE_INFINITY }, /^options.capacity must be an integer/],
   [{ name: 'https://origin.example' }, /^options.name must be an ASCII host/],
@@ -405,7 +413,7 @@ test.each([
     /^options.name must be an ASCII host/,
   ]),
   [{ clockSkew: 5 }, /^options.clockSkew needs options.store/],
-  [{ store, clockSkew: 301 }, /^options.clockSkew must be an integer from 0 to 300/],
+  [{ store, secret, clockSkew: 301 }, /^options.clockSkew must be an integer from 0 to 300/],
   [{ name: 'a'.repeat(256) }, /^options.name must be an ASCII host/],
   [{ issuerName: undefined }, /^options.issuerName must be a string/],
   [{ keys: [] }, /^options.keys must not be empty/],

@@ -3,6 +3,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
+import { remove, temporaryFolder } from '../support/install.js';
 
 export async function freePort() {
   const server = createServer();
@@ -36,10 +37,29 @@ export async function start(command, args, ready, options = {}) {
   return { child, match, stop };
 }
 
-/** An empty Redis that writes no file. */
-export async function startRedis() {
-  const port = await freePort();
-  const args = ['--bind', '127.0.0.1', '--port', `${port}`, '--save', '', '--appendonly', 'no'];
-  const server = await start('redis-server', args, /Ready to accept connections/);
-  return { ...server, url: `redis://127.0.0.1:${port}` };
+/** An empty Redis with an append-only file. `settings` come last, so they override that. */
+export async function startRedis(...settings) {
+  const [port, folder] = [await freePort(), temporaryFolder()];
+  const args = ['--bind', '127.0.0.1', '--port', `${port}`, '--dir', folder, '--save', ''];
+  const launch = () =>
+    start(
+      'redis-server',
+      [...args, '--appendonly', 'yes', ...settings],
+      /Ready to accept connections/,
+    );
+  let server = await launch();
+  return {
+    port,
+    url: `redis://127.0.0.1:${port}`,
+    pause: () => server.child.kill('SIGSTOP'),
+    /** Kills it, and starts it again on the same files. */
+    async crash() {
+      await server.stop();
+      server = await launch();
+    },
+    async stop() {
+      await server.stop();
+      remove(folder);
+    },
+  };
 }

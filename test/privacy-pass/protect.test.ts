@@ -29,7 +29,10 @@ test.each([
 
 test('a failing store gives 503 and no challenge, and only onRefusal learns the cause', async () => {
   const cause = new Error('password rejected');
-  const origin = newOrigin({ store: { spend: () => Promise.reject(cause) } });
+  const origin = newOrigin({
+    store: { spend: () => Promise.reject(cause) },
+    secret: new Uint8Array(32),
+  });
   const [request, onRefusal] = [visit(await bearing(origin)), vi.fn()];
   const response = await origin.protect(welcome, { onRefusal })(request);
   expect([response.status, await response.text()]).toEqual([503, 'store-failed\n']);

@@ -67,6 +67,13 @@ export function freezeTime() {
   onTestFinished(() => void vi.useRealTimers());
 }
 
+/** Collects what is logged during this test, in place of printing it. */
+export function silenceErrors() {
+  const spy = vi.spyOn(console, 'error').mockImplementation(() => {});
+  onTestFinished(() => spy.mockRestore());
+  return spy;
+}
+
 /** The handler of a resource that takes a token, and then echoes the request's body. */
 export const guarded = (origin) => async (request) => {
   const verdict = await origin.redeem(request.headers.get('authorization'));

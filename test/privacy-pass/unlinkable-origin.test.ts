@@ -331,7 +331,9 @@ describe('the work that an origin takes on', () => {
     });
     const [wallet, first] = [enrolledWallet(), await token()];
     expect(await origin.redeem(first, ADULT)).toEqual(VISIT);
-    expect(await origin.redeem(await token({ wallet }), ADULT)).toEqual(refused('store-full'));
+    expect(await origin.redeem(await token({ wallet }), ADULT)).toMatchObject(
+      refused('store-full'),
+    );
     expect(await origin.redeem(first, ADULT)).toEqual(refused('spent'));
     vi.advanceTimersByTime(HOUR + 30 * SECOND);
     expect(await origin.redeem(await token({ wallet: enrolledWallet() }), ADULT)).toEqual(VISIT);

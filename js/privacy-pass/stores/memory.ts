@@ -11,17 +11,14 @@ interface Batch {
   deadline: number;
 }
 
-export function checkCapacity(capacity: unknown): number {
-  // A `Set` in V8 holds at most 2²⁴ entries.
-  return checkInteger(capacity ?? 1e6, 'options.capacity', 1, 16e6);
-}
-
 /**
  * A store for one process, which forgets everything when that ends. It holds up to `capacity`
  * records, by default 1,000,000, and refuses new tokens while it is full.
  */
 export function memoryStore(options: { capacity?: number | undefined } = {}): Store {
-  const capacity = checkCapacity(checkFields(options, 'options', ['capacity']).capacity);
+  const fields = checkFields(options, 'options', ['capacity']);
+  // A `Set` in V8 holds at most 2²⁴ entries.
+  const capacity = checkInteger(fields.capacity ?? 1e6, 'options.capacity', 1, 16e6);
   const batches = new Map<number, Batch>();
   const values = new Map<string, string>();
   return {
@@ -31,9 +28,11 @@ export function memoryStore(options: { capacity?: number | undefined } = {}): St
       const [wall, running] = [Date.now(), performance.now()];
       let size = 0;
       for (const [expiry, { ids, deadline }] of batches) {
-        // The wall clock alone drops nothing, since it may be ahead by mistake. When it has stepped
-        // back, origins run slow for a while, and so need their records for a little longer.
-        if (running >= deadline + (wall >= expiry ? 0 : MAX_SKEW)) batches.delete(expiry);
+        // The wall clock alone drops nothing, since it may be ahead by mistake. If it has been set
+        // meanwhile, origins may have run slow, and so need their records for a little longer.
+        const overdue = running - deadline;
+        const clocksAgree = wall >= expiry && Math.abs(wall - expiry - overdue) < 2000;
+        if (overdue >= (clocksAgree ? 0 : MAX_SKEW)) batches.delete(expiry);
         else if (ids.has(id)) return false;
         else size += ids.size;
       }

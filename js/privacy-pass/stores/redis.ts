@@ -1,102 +1,137 @@
-/** Spent tokens in Redis. */
+/** Records in Redis, which processes on several machines can share. */
 
-import { checkFields, checkString } from '../../shared/arguments.js';
+import { checkFields, checkList, checkString } from '../../shared/arguments.js';
 import { toBase64url } from '../../shared/base64url.js';
 import { describe } from '../../shared/describe.js';
 import { randomBytes } from '../../shared/random.js';
-import type { SpentTokenStore } from './store.js';
+import { MAX_SKEW } from '../common/skew.js';
+import { adaptClient, type Connection, type RedisClient } from './redis-clients.js';
+import type { Store } from './store.js';
 
-/** A client of ioredis, which has `call`, or of node-redis, which has `sendCommand`. */
-export type RedisClient =
-  | { call(command: string, ...args: string[]): PromiseLike<unknown> }
-  | { sendCommand(args: string[]): PromiseLike<unknown> };
-
-type Send = (command: 'SET' | 'GET', ...args: string[]) => PromiseLike<unknown>;
-
-interface Ioredis {
-  call(command: string, ...args: string[]): PromiseLike<unknown>;
-  sendCommand(command: unknown): unknown;
-  options?: { keyPrefix?: unknown };
+/** Options for {@link redisStore}. An unknown option is a `TypeError`. */
+export interface RedisStoreOptions {
+  /** What every key starts with, whatever the client's `keyPrefix`. By default `zkdilithium:spent:`. */
+  prefix?: string | undefined;
+  /** The ways in which this Redis may lose records, and so let a spent token be accepted again. */
+  acceptRisks?: readonly ('restart' | 'eviction')[] | undefined;
 }
 
-/** Older versions of ioredis find a command's key only if its name is in lower case. */
-function viaCall(client: Pick<Ioredis, 'call'>): Send {
-  return (command, ...args) => client.call(command.toLowerCase(), ...args);
+/** What `INFO` must say to rule out each risk. Hosted services often bar `CONFIG`, but not `INFO`. */
+const RISKS = {
+  restart: { field: 'aof_enabled', safe: '1', setting: 'appendonly yes' },
+  eviction: {
+    field: 'maxmemory_policy',
+    safe: 'noeviction',
+    setting: 'maxmemory-policy noeviction',
+  },
+};
+type Risk = keyof typeof RISKS;
+
+function checkRisk(risk: unknown, name: string): Risk {
+  if (Object.hasOwn(RISKS, checkString(risk, name))) return risk as Risk;
+  throw new RangeError(`${name} must be 'restart' or 'eviction'`);
 }
 
-/** The same connection, without the client's `keyPrefix`. ioredis has no option for that. */
-function withoutKeyPrefix(client: Ioredis): Send {
-  const view: Ioredis = {
-    call: client.call,
-    sendCommand: (command) => client.sendCommand(command),
-    options: { keyPrefix: '' },
-  };
-  return viaCall(view);
+function findField(info: unknown, field: string): string | undefined {
+  return new RegExp(`^${field}:(\\S+)`, 'm').exec(String(info))?.[1];
 }
 
-/**
- * Raw commands, because clients differ in how `set` takes its options, and drop those they do not
- * know. `bare` sends keys as they are, and `prefixed` behind the `keyPrefix` of ioredis.
- */
-function sendersOf(client: RedisClient): { bare: Send; prefixed?: Send } {
-  if (typeof client === 'object' && client !== null) {
-    // ioredis has a `sendCommand` too, which takes something else.
-    if ('call' in client && typeof client.call === 'function') {
-      const ioredis = client as Ioredis;
-      if (!ioredis.options?.keyPrefix) return { bare: viaCall(client) };
-      return { bare: withoutKeyPrefix(ioredis), prefixed: viaCall(client) };
-    }
-    if ('sendCommand' in client && typeof client.sendCommand === 'function') {
-      return { bare: (...command) => client.sendCommand(command) };
-    }
-  }
-  throw new TypeError(
-    `client must be an object with call (ioredis) or sendCommand (node-redis), not ${describe(client)}`,
+const isForbidden = (error: unknown): boolean => String(error).includes('NOPERM');
+
+/** By how many milliseconds this machine's clock is ahead of a server's, if that is more than is allowed for. */
+function measureLead(info: unknown): number {
+  const lead = Date.now() - Number(findField(info, 'server_time_usec')) / 1000;
+  return lead > MAX_SKEW ? Math.ceil(lead) : 0;
+}
+
+/** Throws unless every server rules out the `risks`. It gives their replies to `INFO`. */
+async function checkServers(connection: Connection, risks: Risk[]): Promise<unknown[]> {
+  if (risks.length === 0) return [];
+  const advise = (open: Risk[]): string =>
+    `or accept that a spent token may be taken again, with redisStore(client, { acceptRisks: ['${open.join("', '")}'] })`;
+  const infos = await connection.readInfo().catch((cause) => {
+    if (!isForbidden(cause) && !String(cause).includes('unknown command')) throw cause;
+    throw new Error(
+      `Redis refuses INFO, which shows whether it keeps its records. Allow it, ${advise(risks)}`,
+      { cause },
+    );
+  });
+  if (infos.length === 0) throw new Error('the Redis cluster has no servers yet');
+  const open = risks.filter((risk) =>
+    infos.some((info) => findField(info, RISKS[risk].field) !== RISKS[risk].safe),
+  );
+  if (open.length === 0) return infos;
+  const settings = open.map((risk) => `"${RISKS[risk].setting}"`).join(' and ');
+  throw new Error(
+    `Redis may lose records through ${open.join(' and ')}. Set ${settings} in redis.conf or at your provider, ${advise(open)}`,
   );
 }
 
-function ifForbidden<T>(value: T): (error: unknown) => T {
-  return (error) => {
-    if (String((error as Error | undefined)?.message).startsWith('NOPERM')) return value;
-    throw error;
-  };
-}
-
 /**
- * Whether this call is the one that wrote `key`. A client sends a command again if its reply is
- * lost, and then finds its own record, so each call writes a random mark by which it knows that.
+ * A store that records each token with one `SET key mark NX PX ttl`. Before its first use it checks
+ * that Redis has an append-only file and evicts nothing. The caller connects and closes the client.
  */
-async function claim(send: Send, key: string, ttl: number): Promise<boolean> {
-  const mark = toBase64url(randomBytes(18));
-  const reply = await send('SET', key, mark, 'NX', 'PX', String(ttl));
-  // A user who may only SET cannot read the mark, so takes every record for another's.
-  const readMark = (): Promise<unknown> =>
-    Promise.resolve(send('GET', key)).catch(ifForbidden(null));
-  // A client can be set to give its replies as buffers.
-  if (reply === null) return String(await readMark()) === mark;
-  if (String(reply) === 'OK') return true;
-  throw new Error(`Redis answered SET with ${describe(reply)}, which is neither OK nor null`);
-}
+export function redisStore(client: RedisClient, options: RedisStoreOptions = {}): Store {
+  const connection = adaptClient(client);
+  const fields = checkFields(options, 'options', ['prefix', 'acceptRisks']);
+  const prefix = checkString(fields.prefix ?? 'zkdilithium:spent:', 'options.prefix');
+  const accepted = checkList(fields.acceptRisks ?? [], 'options.acceptRisks', 0, checkRisk);
+  const risks = (Object.keys(RISKS) as Risk[]).filter((risk) => !accepted.includes(risk));
+  /** It is undefined until the servers have passed their check. */
+  let lead: number | undefined;
 
-/**
- * A store that records each token with one `SET key mark NX PX ttl`. The caller connects and closes
- * the client. Keys start with `prefix`, by default `zkdilithium:spent:`, whatever the client.
- */
-export function redisStore(
-  client: RedisClient,
-  options: { prefix?: string | undefined } = {},
-): SpentTokenStore {
-  const { bare, prefixed } = sendersOf(client);
-  const { prefix = 'zkdilithium:spent:' } = checkFields(options, 'options', ['prefix']);
-  const start = checkString(prefix, 'options.prefix');
+  /**
+   * Checks the client, and the servers if this is the first use. It gives the time to add to each
+   * record's life: a process that started with its clock ahead takes tokens whose window is yet to come.
+   */
+  async function prepare(): Promise<number> {
+    // A client would queue the command and send it later, which spends a token that was refused.
+    if (!connection.isReady()) {
+      throw new Error(
+        'the Redis client is not ready: it has not connected yet, or has lost its connection',
+      );
+    }
+    lead ??= Math.max(0, ...(await checkServers(connection, risks)).map(measureLead));
+    return lead;
+  }
+
+  /** Gives the reply as text, since a client can be set to give buffers. */
+  async function send(command: string, key: string, ...args: string[]): Promise<string | null> {
+    await prepare();
+    try {
+      const reply = await connection.send(command, prefix + key, ...args);
+      if (reply === null) return null;
+      if (command === 'GET' || String(reply) === 'OK') return String(reply);
+      throw new Error(`Redis answered SET with ${describe(reply)}, which is neither OK nor null`);
+    } catch (cause) {
+      if (!isForbidden(cause)) throw cause;
+      const example = `${connection.keyPrefix || 'app:'}zkdilithium:spent:`;
+      throw new Error(
+        `the Redis user needs SET and GET on keys that start with ${prefix}. If it is confined to another prefix, write redisStore(client, { prefix: '${example}' })`,
+        { cause },
+      );
+    }
+  }
+
   return {
     async spend(id, ttl) {
-      const first = claim(bare, start + id, ttl);
-      if (!prefixed) return first;
-      // The first release of this package keeps its records behind the `keyPrefix` under ioredis 6. Taking
-      // that key too makes its records count here, and ours count there. A user whom Redis confines to
-      // the `keyPrefix` has all of its records behind it.
-      return (await first.catch(ifForbidden(true))) && claim(prefixed, start + id, ttl);
+      // A client sends a command again if its reply is lost, and then finds its own record. So each
+      // call writes a random mark, by which it knows that.
+      const mark = toBase64url(randomBytes(18));
+      const life = ttl + (await prepare());
+      if (await send('SET', id, mark, 'NX', 'PX', String(life))) return true;
+      return (await send('GET', id)) === mark;
+    },
+    async keep(name, value) {
+      const key = `value:${name}`;
+      const held =
+        (await send('GET', key)) ??
+        ((await send('SET', key, value, 'NX')) ? value : await send('GET', key));
+      if (held === null) throw new Error(`Redis has lost ${prefix}${key}`);
+      return held;
+    },
+    async put(name, value) {
+      await send('SET', `value:${name}`, value);
     },
   };
 }

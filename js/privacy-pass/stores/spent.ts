@@ -1,37 +1,40 @@
-/** Where an origin records spent tokens. */
+/** Asking a store, which may be the user's own: it can throw, hang or give anything. */
 
-import { MAX_SKEW } from '../common/skew.js';
-import { type SpentTokenStore, STORE_FULL, type Store } from './store.js';
+import { type SpentTokenStore, STORE_FULL } from './store.js';
 
 export type SpendingFailure = 'spent' | 'store-full' | 'store-failed';
 type Spending = { ok: true } | { ok: false; reason: SpendingFailure; cause?: unknown };
 
-/** Records an id that is good from `now` until `expiry`, in milliseconds. */
-export type Spend = (id: string, now: number, expiry: number) => Spending | Promise<Spending>;
+/** A store's answer, or an error if it has not come within `timeout` milliseconds. */
+export async function awaitStore<T>(answer: T | PromiseLike<T>, timeout: number): Promise<T> {
+  if (typeof answer !== 'object') return answer;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const late = new Promise<never>((_, reject) => {
+    timer = setTimeout(
+      () => reject(new Error(`the store gave no answer in ${timeout} ms`)),
+      timeout,
+    );
+  });
+  try {
+    return await Promise.race([answer, late]);
+  } finally {
+    clearTimeout(timer);
+  }
+}
 
-/** Asks the user's store, and takes only a timely `true` for a yes. */
-export function spendIn(store: SpentTokenStore, timeout: number): Spend {
-  return async (id, now, expiry) => {
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    // After the wall clock has jumped ahead and back, `now` is ahead of every other machine's.
-    const ttl =
-      Math.ceil(expiry - Math.min(now, Date.now())) + ((store as Store).local ? 0 : MAX_SKEW);
-    try {
-      const answer = await Promise.race([
-        store.spend(id, ttl),
-        new Promise((_, reject) => {
-          const late = (): void => reject(new Error(`the store gave no answer in ${timeout} ms`));
-          timer = setTimeout(late, timeout);
-        }),
-      ]);
-      if (typeof answer !== 'boolean') throw new TypeError('store.spend must give true or false');
-      return answer ? { ok: true } : { ok: false, reason: 'spent' };
-    } catch (cause) {
-      if ((cause as { code?: unknown } | null)?.code === STORE_FULL)
-        return { ok: false, reason: 'store-full' };
-      return { ok: false, reason: 'store-failed', cause };
-    } finally {
-      clearTimeout(timer);
-    }
-  };
+/** Records an id, and takes only a timely `true` for a yes. */
+export async function recordSpending(
+  store: SpentTokenStore,
+  id: string,
+  ttl: number,
+  timeout: number,
+): Promise<Spending> {
+  try {
+    const answer = await awaitStore(store.spend(id, ttl), timeout);
+    if (typeof answer !== 'boolean') throw new TypeError('store.spend must give true or false');
+    return answer ? { ok: true } : { ok: false, reason: 'spent' };
+  } catch (cause) {
+    const full = (cause as { code?: unknown } | null)?.code === STORE_FULL;
+    return { ok: false, reason: full ? 'store-full' : 'store-failed', cause };
+  }
 }

@@ -17,7 +17,7 @@ export interface Store extends SpentTokenStore {
   keep(name: string, value: string): string | PromiseLike<string>;
   /** Stores `value` in place of any that `name` has. */
   put(name: string, value: string): void | PromiseLike<void>;
-  /** True if the records end with the process, so that no other machine's clock matters. */
+  /** True if the records end with the process. The origin's secret then does too. */
   readonly local?: boolean;
   /** True if no jump of a clock can make `spend` take a spent token for a new one. */
   readonly steady?: boolean;

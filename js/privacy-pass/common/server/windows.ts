@@ -1,7 +1,6 @@
 /** An origin's challenges: one for each window of time, derived from a secret and so not stored. */
 
-import { ascii, matchesAt } from '../../../shared/bytes.js';
-import { randomBytes } from '../../../shared/random.js';
+import { ascii, equal, matchesAt } from '../../../shared/bytes.js';
 import type { OwnedBytes } from '../../../shared/types.js';
 import { encodeTokenChallenge, type TokenChallenge } from '../wire/challenge.js';
 import { hmac, sha256 } from '../wire/sha256.js';
@@ -46,35 +45,45 @@ export class TimeWindows {
     this.#secret = secret;
   }
 
+  get hasSecret(): boolean {
+    return this.#secret !== undefined;
+  }
+
+  /** Takes the secret that the store holds. If that is a new one, earlier challenges are void. */
+  useSecret(secret: Uint8Array): void {
+    if (this.#secret && equal(this.#secret, secret)) return;
+    this.#secret = secret;
+    this.#derived.clear();
+  }
+
   /** An HMAC under the origin's secret. Each use starts `text` with a label of its own. */
   mac(text: string): Uint8Array {
-    // Workers have no random values while a module loads, which is when constructors run.
-    this.#secret ??= randomBytes(SECRET_LENGTH);
+    if (!this.#secret) throw new Error("the origin's secret has not been read from its store yet");
     return hmac(this.#secret, ascii(text));
   }
 
   current(now: number): TimeWindow {
-    return this.#windowAt(this.#startOf(now), now);
+    return this.#derive(this.#roundDown(now), now);
   }
 
   /** The window whose challenge has the digest that `bytes` start with, if it is still honoured. */
-  answeredBy(bytes: Uint8Array, now: number): TimeWindow | undefined {
+  findAnswered(bytes: Uint8Array, now: number): TimeWindow | undefined {
     const current = this.current(now);
     if (matchesAt(bytes, current.digest)) return current;
     const { length, early, late } = this.#schedule;
-    for (let start = this.#startOf(now - late); start <= now + early; start += length) {
-      const window = this.#windowAt(start, now);
+    for (let start = this.#roundDown(now - late); start <= now + early; start += length) {
+      const window = this.#derive(start, now);
       if (matchesAt(bytes, window.digest)) return window;
     }
     return undefined;
   }
 
-  #startOf(time: number): number {
+  #roundDown(time: number): number {
     const { length } = this.#schedule;
     return Math.floor(time / length) * length;
   }
 
-  #windowAt(start: number, now: number): TimeWindow {
+  #derive(start: number, now: number): TimeWindow {
     const known = this.#derived.get(start);
     if (known) return known;
     for (const old of this.#derived.values())

@@ -15,7 +15,7 @@ import {
 import {
   COMMON_OPTIONS,
   type CommonOriginOptions,
-  originSettingsOf,
+  checkOriginOptions,
 } from '../../common/server/origin-options.js';
 import {
   Redeemer,
@@ -35,6 +35,8 @@ import { checkTokenType } from '../wire/token-type.js';
 export interface OriginOptions extends CommonOriginOptions {
   /** The issuer's keys. Challenges name the first, and tokens may be of any. */
   keys: readonly VerifyingKey[];
+  /** How many spent tokens are kept in memory when there is no `store`. By default 1,000,000. */
+  capacity?: number | undefined;
   /** By default 0x5A44, which is unregistered. */
   tokenType?: number | undefined;
   /** A challenge is honoured for at least this many seconds, and at most twice. By default 300. */
@@ -66,7 +68,7 @@ export type RefusalReason =
   | 'spent'
   /** The memory holds `capacity` tokens whose challenges are still honoured. */
   | 'store-full'
-  /** The store threw, gave no boolean, or took too long. */
+  /** The store failed or is unsafe, or another process uses it with other settings. */
   | 'store-failed'
   /** The platform failed, through no fault of the token. */
   | 'internal';
@@ -88,7 +90,7 @@ const SIGNED: TokenCheck<LoadableKey, Redemption, 'malformed' | 'invalid-signatu
 };
 
 /** The bytes of a token, which the caller cannot change any more, or why there are none. */
-function tokenIn(presented: unknown, tokenType: number): Uint8Array | Redemption {
+function readToken(presented: unknown, tokenType: number): Uint8Array | Redemption {
   if (presented === null || presented === undefined) return refuse('missing');
   if (typeof presented === 'string') {
     if (presented.length > MAX_AUTHORIZATION) return refuse('too-long');
@@ -105,7 +107,7 @@ function tokenIn(presented: unknown, tokenType: number): Uint8Array | Redemption
   }
 }
 
-function trustedKeysOf(keys: unknown, name: string): TrustedKey<LoadableKey>[] {
+function checkKeys(keys: unknown, name: string): TrustedKey<LoadableKey>[] {
   return checkList(keys, name, 1, verifyingKeyOf).map((key) => ({ key, id: keyId(key) }));
 }
 
@@ -122,8 +124,8 @@ export class Origin {
   constructor(options: OriginOptions) {
     const fields = checkFields(options, 'options', OPTIONS);
     const { includeKey } = fields;
-    const settings = originSettingsOf(fields, 0);
-    this.#keys = trustedKeysOf(fields.keys, 'options.keys');
+    const settings = checkOriginOptions(fields, 0);
+    this.#keys = checkKeys(fields.keys, 'options.keys');
     this.#maxAge = checkInteger(fields.maxAge ?? 300, 'options.maxAge', 1, 31_536_000);
     this.#includeKey =
       includeKey === undefined ? includeKey : checkBoolean(includeKey, 'options.includeKey');
@@ -138,15 +140,23 @@ export class Origin {
     });
   }
 
+  /**
+   * Resolves if the origin can serve. It rejects if the store fails or is unsafe, or if another process
+   * uses it with other settings. Requests make the same checks, so this only lets a start fail early.
+   */
+  ready(): Promise<void> {
+    return this.#redeemer.ready();
+  }
+
   /** Replaces the issuer's keys. Challenges and spent tokens stay as they are. */
   setKeys(keys: readonly VerifyingKey[]): void {
-    this.#keys = trustedKeysOf(keys, 'keys');
+    this.#keys = checkKeys(keys, 'keys');
     this.#long = undefined;
   }
 
   /** The current challenge, and the `WWW-Authenticate` value to send with status 401. */
   async challenge(): Promise<{ challenge: OwnedBytes; header: string }> {
-    const window = this.#redeemer.current();
+    const window = await this.#redeemer.loadCurrent();
     const header = this.#header(window, this.#includeKey ?? true);
     return { challenge: window.challenge.slice(), header };
   }
@@ -171,7 +181,8 @@ export class Origin {
   ): (request: Request, ...rest: Rest) => Promise<Response> {
     const gate = {
       challenge: () => this.#header(this.#redeemer.current(), this.#includeKey ?? false),
-      admit: ({ headers }: Request) => this.redeem(headers.get('authorization')),
+      admit: async ({ headers }: Request) =>
+        (await this.#redeemer.prepare()) ?? this.redeem(headers.get('authorization')),
     };
     return guard(gate, handler, checkFields(options, 'options', ROUTE_OPTIONS));
   }
@@ -182,7 +193,7 @@ export class Origin {
    */
   async redeem(token: Bytes | string | null | undefined): Promise<Redemption> {
     try {
-      const bytes = tokenIn(token, this.#tokenType);
+      const bytes = readToken(token, this.#tokenType);
       if ('ok' in bytes) return bytes;
       if (bytes.length !== TOKEN_LENGTH) return refuse('malformed');
       return await this.#redeemer.redeem(bytes, this.#keys, SIGNED);

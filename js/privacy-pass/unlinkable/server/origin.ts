@@ -19,7 +19,7 @@ import { BODY_TIMEOUT } from '../../common/server/http.js';
 import {
   COMMON_OPTIONS,
   type CommonOriginOptions,
-  originSettingsOf,
+  checkOriginOptions,
 } from '../../common/server/origin-options.js';
 import {
   Redeemer,
@@ -52,7 +52,7 @@ import { Intake } from './intake.js';
 import { type Finish, PassGate } from './pass-gate.js';
 
 /** Options for {@link UnlinkableOrigin}. An unknown option is a `TypeError`. */
-export interface UnlinkableOriginOptions extends Omit<CommonOriginOptions, 'capacity'> {
+export interface UnlinkableOriginOptions extends CommonOriginOptions {
   /** Where visits are counted: `sqliteStore(db)`, `redisStore(client)`, `memoryStore()` or your own. */
   store: SpentTokenStore;
   /** One to four of the issuer's keys. Each has a quota of its own. */
@@ -102,9 +102,9 @@ export type UnlinkableRefusalReason =
   | 'spent'
   /** Too many tokens are arriving or waiting. This one may be sent again. */
   | 'busy'
-  /** The memory holds `capacity` records that are still needed. */
+  /** A `memoryStore` holds its `capacity` of records that are still needed. */
   | 'store-full'
-  /** The store threw, gave no boolean, or took too long. */
+  /** The store failed or is unsafe, or another process uses it with other settings. */
   | 'store-failed'
   /** The platform failed, or no key fits the policy. */
   | 'internal';
@@ -152,7 +152,7 @@ export class UnlinkableOrigin {
         "options.store is required: write store: sqliteStore(db), or redisStore(client), from 'zkdilithium/privacy-pass'. With memoryStore(), a restart gives everyone a new quota",
       );
     }
-    const settings = originSettingsOf(fields, 300);
+    const settings = checkOriginOptions(fields, 300);
     this.#audience = canonicalName(settings.name);
     this.#issuerName = canonicalName(settings.issuerName);
     this.#keys = issuerInfosOf(fields.keys, 'options.keys');
@@ -166,12 +166,25 @@ export class UnlinkableOrigin {
       checkInteger(maxPending, 'options.maxPending', 1, 4096),
       checkInteger(bodyTimeout, 'options.bodyTimeout', 1, 300_000),
     );
-    this.#redeemer = new Redeemer(TOKEN_TYPE, settings, {
-      length: 1000 * windowLength,
-      early: settings.ahead,
-      late: IN_FLIGHT + settings.behind,
-      context: (start) => `zkdilithium unlinkable context ${start} ${windowLength} ${limit}`,
-    });
+    this.#redeemer = new Redeemer(
+      TOKEN_TYPE,
+      settings,
+      {
+        length: 1000 * windowLength,
+        early: settings.ahead,
+        late: IN_FLIGHT + settings.behind,
+        context: (start) => `zkdilithium unlinkable context ${start} ${windowLength} ${limit}`,
+      },
+      { limit, window: windowLength },
+    );
+  }
+
+  /**
+   * Resolves if the origin can serve. It rejects if the store fails or is unsafe, or if another process
+   * uses it with other settings. Requests make the same checks, so this only lets a start fail early.
+   */
+  ready(): Promise<void> {
+    return this.#redeemer.ready();
   }
 
   /** Replaces the issuer's keys. Challenges and spent tags stay as they are. */
@@ -207,13 +220,17 @@ export class UnlinkableOrigin {
       redeem: (token, finish) => this.#redeem(token, terms, finish),
       trusts: (keyId) => this.#keys.some(({ id }) => toBase64url(id) === keyId),
     });
-    return guard(gate, handler, fields);
+    const prepared = {
+      challenge: () => gate.challenge(),
+      admit: async (request: Request) => (await this.#redeemer.prepare()) ?? gate.admit(request),
+    };
+    return guard(prepared, handler, fields);
   }
 
   /** The current challenge, and its `WWW-Authenticate` value, for a transport of your own. */
   async challenge(policy: RoutePolicy = {}): Promise<{ challenge: OwnedBytes; header: string }> {
     const terms = this.#termsOf(checkFields(policy, 'policy', POLICY_FIELDS), 'policy');
-    const window = this.#redeemer.current();
+    const window = await this.#redeemer.loadCurrent();
     return { challenge: window.challenge.slice(), header: this.#header(window, terms, 0) };
   }
 
