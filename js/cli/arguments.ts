@@ -5,7 +5,7 @@ import { MAX_CONTEXT_LENGTH } from '../shared/lengths.js';
 
 export const HELP = `Usage:
   zkdilithium keygen NAME                    writes NAME.key and NAME.pub, and never overwrites
-  zkdilithium sign --key NAME.key FILE       writes FILE.sig
+  zkdilithium sign --key NAME.key FILE       writes FILE.sig, and replaces only a signature
   zkdilithium verify --key NAME.pub FILE     checks FILE.sig
 
 Options:

@@ -4,17 +4,11 @@ import { lengths } from '../shared/lengths.js';
 import { readBytes, readJwk } from '../shared/saved-keys.js';
 import type { Api, SigningKey, VerifyingKey } from '../shared/types.js';
 import { type Job, STANDARD } from './arguments.js';
-import {
-  createAll,
-  describePath,
-  load,
-  openInput,
-  overwrites,
-  save,
-  statInput,
-  withLabel,
-} from './files.js';
+import { checkSeparate, load, openInput, statInput } from './input.js';
+import { describePath, withLabel } from './labels.js';
+import { createAll } from './output.js';
 import { withProgress } from './progress.js';
+import { checkSignaturePath, saveSignature } from './signature-file.js';
 
 export type Keys = Pick<Api, 'SigningKey' | 'VerifyingKey'>;
 
@@ -61,24 +55,21 @@ export async function keygen(keys: Keys, name: string): Promise<void> {
 }
 
 export async function sign(keys: Keys, job: Job): Promise<void> {
+  await checkSeparate([job.key, job.file]);
   const key = await load(job.key, (saved) => readSigningKey(keys, saved));
-  for (const input of [job.file, job.key]) {
-    if (await withLabel(describePath(input), () => overwrites(job.signature, input))) {
-      throw new Error(`${job.signature}: the signature would overwrite ${describePath(input)}`);
-    }
-  }
+  await checkSignaturePath(job);
   const signature = await streamFile('Signing', job, (source, options) =>
     key.signStream(source, options),
   );
-  await save(job.signature, `${Buffer.from(signature).toString('base64')}\n`);
+  await saveSignature(job, signature);
   if (job.signature !== STANDARD) tell(`Wrote ${job.signature}.`);
 }
 
 /** Resolves to whether the signature is valid. */
 export async function verify(keys: Keys, job: Job): Promise<boolean> {
+  // A mistyped FILE has no signature either. In this order, the error names the former.
+  await checkSeparate([job.key, job.file, job.signature]);
   const key = await load(job.key, (saved) => readVerifyingKey(keys, saved));
-  // A mistyped FILE has no signature either, and the error should name the former.
-  await withLabel(describePath(job.file), () => statInput(job.file));
   const { bytes } = await load(job.signature, (saved) => readBytes(saved, 'signature'));
   const valid = await streamFile('Verifying', job, (source, options) =>
     key.verifyStream(bytes, source, options),

@@ -2,32 +2,43 @@
 
 import { createRequire } from 'node:module';
 import { isatty } from 'node:tty';
-import { HELP, parse, STANDARD } from './arguments.js';
+import { loadAddon } from '../engine/addon.js';
+import { wasm } from '../engine/wasm.js';
+import { createApi } from '../signer/api.js';
+import { HELP, parse } from './arguments.js';
 import { type Keys, keygen, sign, tell, verify } from './commands.js';
-import { save } from './files.js';
+import { print } from './output.js';
 
 const STATUS = { done: 0, notValid: 1, error: 2 } as const;
 
+const require = createRequire(import.meta.url);
+
 /** The addon is faster, where the package has one. Both give the same bytes. */
-const loadKeys = (): Promise<Keys> => import('../native.js').catch(() => import('../index.js'));
+function loadKeys(): Keys {
+  try {
+    return createApi(loadAddon(require));
+  } catch {
+    return createApi(wasm);
+  }
+}
 
 async function run(): Promise<number> {
   const request = parse(process.argv.slice(2), isatty(0));
   switch (request.command) {
     case 'help':
-      await save(STANDARD, `${HELP}\n`);
+      await print(`${HELP}\n`);
       break;
     case 'version':
-      await save(STANDARD, `${createRequire(import.meta.url)('../../package.json').version}\n`);
+      await print(`${require('../../package.json').version}\n`);
       break;
     case 'keygen':
-      await keygen(await loadKeys(), request.name);
+      await keygen(loadKeys(), request.name);
       break;
     case 'sign':
-      await sign(await loadKeys(), request);
+      await sign(loadKeys(), request);
       break;
     case 'verify':
-      return (await verify(await loadKeys(), request)) ? STATUS.done : STATUS.notValid;
+      return (await verify(loadKeys(), request)) ? STATUS.done : STATUS.notValid;
   }
   return STATUS.done;
 }

@@ -1,6 +1,6 @@
 /** A line on the terminal that shows how much of a file has been read. */
 
-import type { Stats } from 'node:fs';
+import type { BigIntStats } from 'node:fs';
 
 const REDRAW_MS = 100;
 
@@ -12,20 +12,19 @@ const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
 /** Runs `task`, which reports the bytes that it has read. Off a terminal, nothing is shown. */
 export async function withProgress<T>(
   verb: string,
-  file: Stats,
+  file: BigIntStats,
   task: (onProgress: (bytes: number) => void) => Promise<T>,
 ): Promise<T> {
   const { stderr } = process;
   if (!stderr.isTTY) return task(() => {});
+  const size = Number(file.size);
   let drawnAt = Number.NEGATIVE_INFINITY;
   function draw(bytes: number): void {
     if (performance.now() - drawnAt < REDRAW_MS) return;
     drawnAt = performance.now();
     // A pipe has no size, and a file may grow.
-    const known = file.isFile() && file.size > 0 && bytes <= file.size;
-    const share = known
-      ? ` of ${megabytes(file.size)} (${Math.floor((100 * bytes) / file.size)}%)`
-      : '';
+    const known = file.isFile() && size > 0 && bytes <= size;
+    const share = known ? ` of ${megabytes(size)} (${Math.floor((100 * bytes) / size)}%)` : '';
     stderr.write(`${ERASE}${verb} ${megabytes(bytes)}${share}`);
   }
   try {

@@ -1,39 +1,14 @@
 /** The `zkdilithium` command, run as a user runs it. */
 
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { afterEach, beforeEach, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { SigningKey, VerifyingKey } from 'zkdilithium';
 import manifest from '../../package.json' with { type: 'json' };
-import { ROOT, remove, temporaryFolder } from '../support/install.js';
 import { gold, toHex, utf8 } from '../support/vectors.js';
-
-const BIN = join(ROOT, manifest.bin.zkdilithium);
-const key = SigningKey.fromSeed(gold.seed);
-const base64 = (bytes) => Buffer.from(bytes).toString('base64');
-const SIGNATURE = `${base64(gold.signature)}\n`;
-
-let cwd: string;
-const write = (name, content) => fs.writeFileSync(join(cwd, name), content);
-const read = (name) => fs.readFileSync(join(cwd, name), 'utf8');
-const files = () => Object.fromEntries(fs.readdirSync(cwd).map((name) => [name, read(name)]));
-
-/** @param line - The arguments: as a list, or with spaces between them. */
-function cli(line, options = {}) {
-  const args = Array.isArray(line) ? line : line.split(' ');
-  return spawnSync(process.execPath, [BIN, ...args], { cwd, encoding: 'utf8', ...options });
-}
-
-beforeEach(() => {
-  cwd = temporaryFolder();
-  write('a.key', JSON.stringify(key.toJwk()));
-  write('a.pub', JSON.stringify(key.verifyingKey.toJwk()));
-  write('file', gold.message);
-  write('file.sig', SIGNATURE);
-});
-afterEach(() => remove(cwd));
+import { BIN, base64, cli, cwd, files, key, read, SIGNATURE, write } from './support.js';
 
 describe('keygen', () => {
   test('writes a pair of JWKs, the secret one for the user alone', () => {
@@ -70,7 +45,7 @@ describe('sign', () => {
     ['a raw secret key', gold.secretKey],
   ])("gives the reference's signature from %s", (_, saved) => {
     write('a.key', saved);
-    write('file.sig', 'an older signature');
+    write('file.sig', toHex(key.sign(utf8('an older file'))));
     expect(cli('sign --key a.key file')).toMatchObject({
       status: 0,
       stdout: '',
@@ -161,6 +136,9 @@ test.each([
   ['sign -k a.key -c \ufffd file', '--context is not valid UTF-8'],
   ['sign -k a.key .', '.: it is a folder'],
   ['sign -k a.key -s ./a.key file', './a.key: the signature would overwrite a.key'],
+  ['sign -k a.key -s a.pub file', 'a.pub: it is not a signature, so it is not replaced'],
+  ['sign -k a.key -s . file', '.: it is a folder'],
+  ['sign -k a.key -s file.sig file.sig', 'file.sig: the signature would overwrite file.sig'],
   ['sign -k a.key -s file file', 'file: the signature would overwrite file'],
   ['sign -k a.key -s none/x file', 'none/x: no such file or directory'],
   ['sign -k a.pub file', /a\.pub: .*priv/],
