@@ -1,8 +1,8 @@
 /** `signStream` and `verifyStream`. */
 
 import { createHash } from 'node:crypto';
-import { getEventListeners } from 'node:events';
-import { Readable } from 'node:stream';
+import { getEventListeners, once } from 'node:events';
+import { Readable, Writable } from 'node:stream';
 import { describe, expect, test, vi } from 'vitest';
 import { trapAt } from '../../bench/instruments/cores.js';
 import { liveBytes, MIB } from '../../bench/instruments/memory.js';
@@ -36,6 +36,45 @@ const SOURCES = [
   (bytes) => Readable.from([bytes.slice().buffer]),
   (bytes) => chunked(bytes, 1, 0, 47, 767, 2, 5001),
 ];
+
+const makeWebStream = () => ReadableStream.from([gold.message, LONG]);
+const makeNodeStream = () => Readable.from([gold.message, LONG]);
+
+/** Makes a source, lets `use` at it, and gives it. */
+const after = (make, use) => async () => {
+  const source = make();
+  await use(source);
+  return source;
+};
+
+async function readOneChunk(stream) {
+  const reader = stream.getReader();
+  await reader.read();
+  reader.releaseLock();
+}
+
+const USED_SOURCES = {
+  'a web stream that was drained and released': after(makeWebStream, (stream) =>
+    stream.pipeTo(new WritableStream()),
+  ),
+  'a web stream that was partly read and released': after(makeWebStream, readOneChunk),
+  'a web stream that was cancelled': after(makeWebStream, (stream) => stream.cancel()),
+  'a web stream that was teed': after(makeWebStream, (stream) => stream.tee()),
+  'the body of a Response that was partly read': after(() => new Response(LONG).body, readOneChunk),
+  'the body of a Request that was read as text': async () => {
+    const request = new Request('https://origin.example/', { method: 'POST', body: LONG });
+    await request.text();
+    return request.body;
+  },
+  'a Node stream that was drained': after(makeNodeStream, (stream) => stream.toArray()),
+  'a Node stream that was partly read': after(makeNodeStream, async (stream) => {
+    await once(stream, 'readable');
+    stream.read();
+  }),
+  'a Node stream that was partly piped': after(makeNodeStream, async (stream) => {
+    await new Promise((resolve) => stream.pipe(new Writable({ highWaterMark: 1, write: resolve })));
+  }),
+};
 
 /** A stream that gives `chunks` and then stalls. `cancelled` holds each reason that it was given. */
 function stalling(...chunks) {
@@ -187,13 +226,38 @@ describe.each(ENTRIES)('%s', (_, api) => {
       await expect(call(new Blob([LONG]), { onProgress: fail })).rejects.toBe(failure);
     });
 
-    test('a source that has been read does not pass for an empty one', async () => {
-      for (const source of [new Blob([gold.message]).stream(), Readable.from([gold.message])]) {
-        await call(source);
-        await expect(call(source)).rejects.toThrow(/^source has been read already/);
+    const USED = /^source has been read already/;
+
+    test.each([
+      ['a web stream', makeWebStream],
+      ['a Node stream', makeNodeStream],
+      ['a generator', () => chunked(LONG, 9999)],
+      ["a web stream's iterator", () => makeWebStream().values()],
+    ])('%s is taken once, and not by two calls at a time', async (_, make) => {
+      const source = make();
+      const first = call(source, { context });
+      await expect(call(source)).rejects.toThrow(USED);
+      expect(await first).toEqual(await call(make(), { context }));
+      await expect(call(source)).rejects.toThrow(USED);
+    });
+
+    test.each(Object.entries(USED_SOURCES))('%s is refused', async (_, make) => {
+      await expect(call(await make())).rejects.toMatchObject({
+        name: 'TypeError',
+        message: expect.stringMatching(USED),
+      });
+    });
+
+    test('a destroyed Node stream does not pass for an empty one', async () => {
+      await expect(call(makeNodeStream().destroy())).rejects.toThrow('Premature close');
+    });
+
+    test('a source that is truly empty, or starts anew each time, is taken', async () => {
+      const reusable = { [Symbol.asyncIterator]: () => chunked(new Uint8Array(0), 1) };
+      const expected = await call(new Blob([]));
+      for (const source of [new Blob([]).stream(), Readable.from([]), reusable, reusable]) {
+        expect(await call(source)).toEqual(expected);
       }
-      const destroyed = Readable.from([gold.message]).destroy();
-      await expect(call(destroyed)).rejects.toThrow();
     });
 
     test('a chunk that loses its bytes halfway is an error', async () => {

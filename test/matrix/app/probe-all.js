@@ -21,7 +21,13 @@ async function probeFiles({ SigningKey, VerifyingKey }) {
       return false;
     }
   });
-  return { signature: hex(signature), valid, clones };
+  // Each engine has to tell in its own way that other code has read a stream and released it.
+  const used = new Response(MESSAGE).body;
+  const reader = used.getReader();
+  await reader.read();
+  reader.releaseLock();
+  const again = await key.signStream(used).then(hex, ({ message }) => message);
+  return { signature: hex(signature), valid, clones, again };
 }
 
 function newParties({ SigningKey }, { Issuer, Origin }) {

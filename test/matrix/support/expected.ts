@@ -45,7 +45,12 @@ export function expectWithoutHttp(report, options?) {
 export function expectAll(report, options?) {
   expectWithoutHttp(report, options);
   expect(report).toMatchObject({
-    files: { signature: toHex(gold.signature), valid: true, clones: [true, false, false] },
+    files: {
+      signature: toHex(gold.signature),
+      valid: true,
+      clones: [true, false, false],
+      again: expect.stringMatching(/^source has been read already/),
+    },
     posted: [
       [null, 'test'],
       ['text/Example', 'test'],
