@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { needEmulation } from './lib/arm-node.js';
 import { type Command, runJobs } from './lib/jobs.js';
 import { nativeEnv } from './lib/native.js';
-import { EXHAUSTIVE } from './lib/rust-tests.js';
+import { THOROUGH } from './lib/rust-tests.js';
 import { fail, output, run } from './lib/shell.js';
 import { ARM_TARGET, needRust } from './lib/toolchain.js';
 
@@ -65,7 +65,7 @@ async function emulated(): Promise<string[]> {
     `--target=${ARM_TARGET}`,
     `--config=target.${ARM_TARGET}.runner=${JSON.stringify(['qemu-aarch64', ...qemu(processor)])}`,
   ];
-  const skips = EXHAUSTIVE.map((name) => `--skip=${name}`);
+  const skips = [`--skip=${THOROUGH}`];
   await runJobs(
     Object.entries(PROCESSORS).map(([processor, sha3]) => {
       const { tests, vectors } = sha3 ? USES_KECCAK : { tests: skips, vectors: [] };
@@ -79,7 +79,7 @@ async function emulated(): Promise<string[]> {
     }
     return passed(`QEMU's ${processor}`, sha3, !sha3);
   });
-  return [...lines, 'Left out, as too slow to emulate:', ...EXHAUSTIVE.map((n) => `  ${n}`)];
+  return [...lines, `Left out, as too slow to emulate: the tests named ${THOROUGH}*.`];
 }
 
 console.log(['', ...(await (process.arch === 'arm64' ? directly() : emulated()))].join('\n'));

@@ -3,7 +3,7 @@
 import { parseArgs } from 'node:util';
 import { type Command, runInView, runJobs } from './lib/jobs.js';
 import { installAddon } from './lib/native.js';
-import { ADDON_AND_TESTS, ASSERTIONS, EXHAUSTIVE, optimised } from './lib/rust-tests.js';
+import { ADDON_AND_TESTS, ASSERTIONS, optimised, THOROUGH } from './lib/rust-tests.js';
 import { fail } from './lib/shell.js';
 import { needRedis } from './lib/system.js';
 import { needRust, needWasmBindgen, WASM_TARGET } from './lib/toolchain.js';
@@ -19,18 +19,10 @@ const { values, positionals } = parseArgs({
 });
 const ignoredToo = values.long ? ['--include-ignored'] : [];
 
-/** The slowest Vitest files, which would add half to the time of the rest. */
-const THOROUGH = [
-  'test/bench.test.ts',
-  'test/security/bit-flips.test.ts',
-  'test/security/interruption.test.ts',
-  'test/security/wiping.test.ts',
-];
-
-function vitest(args: string[]): Command {
+function vitest(project: string): Command {
   return {
     program: process.execPath,
-    args: ['node_modules/vitest/vitest.mjs', 'run', ...args],
+    args: ['node_modules/vitest/vitest.mjs', 'run', `--project=${project}`],
     env: values.long ? { ZKDILITHIUM_LONG: '1' } : {},
   };
 }
@@ -50,17 +42,12 @@ const SUITES = {
   /** Vitest, on the committed wasm and on the addon. */
   js(): Command[] {
     needRedis();
-    return [vitest(THOROUGH.map((file) => `--exclude=${file}`))];
+    return [vitest('js')];
   },
   /** Every crate's tests and documentation examples, optimised as the addon is. */
-  rust: (): Command[] => [
-    optimised('test', ['--', '--exact', ...ignoredToo, ...EXHAUSTIVE.map((n) => `--skip=${n}`)]),
-  ],
+  rust: (): Command[] => [optimised('test', ['--', ...ignoredToo, `--skip=${THOROUGH}`])],
   /** What those two leave out, on the same build. */
-  thorough: (): Command[] => [
-    vitest(THOROUGH),
-    optimised('test', ['--test=*', '--', '--exact', ...EXHAUSTIVE]),
-  ],
+  thorough: (): Command[] => [vitest('thorough'), optimised('test', ['--test=*', '--', THOROUGH])],
   /** The same with debug assertions, which check every bound, and with overflow checks. */
   assertions: (): Command[] => [optimised('test', [...ASSERTIONS, '--test=*'])],
   /** The signer's tests inside each wasm build. The assertions above lack two lanes: SIMD128 has them. */

@@ -37,14 +37,5 @@ export function optimised(verb: string, args: string[]): Command {
 /** The addon's library, and the test programs. */
 export const ADDON_AND_TESTS = ['--lib', '--test=*'];
 
-/** The signer's tests that go through a whole field, or thousands of signatures. */
-export const EXHAUSTIVE: string[] = [
-  'accumulated::test::to_1000',
-  'exactness::test::reduction_of_every_residue',
-  'exactness::test::inversion_of_every_element',
-  'exactness::test::s_box_of_every_element',
-  'exactness::test::decompose_of_every_element',
-  'exactness::test::every_single_bit_change_is_rejected',
-  'integer::reduction_of_sums',
-  'integer::every_value_times_the_extremes',
-];
+/** How a slow test's name starts, such as one that goes through a whole field. It is cargo's filter. */
+export const THOROUGH = 'thorough_';

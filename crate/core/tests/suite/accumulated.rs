@@ -41,7 +41,7 @@ fn check(backend: Backend, limit: u64) {
 on_each_backend! {
     to_100,
     #[cfg_attr(debug_assertions, ignore = "runs with --release")]
-    to_1000,
+    thorough_to_1000,
     #[ignore = "run it with `npm run test:long`"]
     to_10000,
 }
@@ -50,7 +50,7 @@ fn to_100(backend: Backend) {
     check(backend, 100);
 }
 
-fn to_1000(backend: Backend) {
+fn thorough_to_1000(backend: Backend) {
     check(backend, 1000);
 }
 

@@ -14,21 +14,21 @@ fn field() -> impl Iterator<Item = [i64; 1024]> {
 }
 
 on_each_backend! {
-    reduction_of_every_residue,
+    thorough_reduction_of_every_residue,
     integer_reduction_at_every_step,
     #[cfg_attr(debug_assertions, ignore = "runs with --release")]
-    inversion_of_every_element,
+    thorough_inversion_of_every_element,
     #[cfg_attr(debug_assertions, ignore = "runs with --release")]
-    s_box_of_every_element,
-    decompose_of_every_element,
+    thorough_s_box_of_every_element,
+    thorough_decompose_of_every_element,
     mds_at_its_worst_inputs,
     ntt_at_its_worst_inputs,
     #[cfg_attr(debug_assertions, ignore = "runs with --release")]
-    every_single_bit_change_is_rejected,
+    thorough_every_single_bit_change_is_rejected,
 }
 
 // Every residue, near zero and at both ends of the range that `reduce` takes.
-fn reduction_of_every_residue(backend: Backend) {
+fn thorough_reduction_of_every_residue(backend: Backend) {
     for base in [0, REDUCIBLE - model::Q + 1, -REDUCIBLE] {
         for run in field() {
             let mut values = run.map(|x| (base + x) as f64);
@@ -49,7 +49,7 @@ fn integer_reduction_at_every_step(backend: Backend) {
     }
 }
 
-fn inversion_of_every_element(backend: Backend) {
+fn thorough_inversion_of_every_element(backend: Backend) {
     for run in field() {
         let mut values = run.map(|x| centered(x) as f64);
         internals::inverse(backend, &mut values);
@@ -61,7 +61,7 @@ fn inversion_of_every_element(backend: Backend) {
 }
 
 // The product tree and its zero handling, with every element in some slot of some lane.
-fn s_box_of_every_element(backend: Backend) {
+fn thorough_s_box_of_every_element(backend: Backend) {
     let mut inverses = vec![0, 1];
     for x in 2..model::Q {
         inverses.push((model::Q - model::Q / x) * inverses[(model::Q % x) as usize] % model::Q);
@@ -88,7 +88,7 @@ fn s_box_of_every_element(backend: Backend) {
     }
 }
 
-fn decompose_of_every_element(backend: Backend) {
+fn thorough_decompose_of_every_element(backend: Backend) {
     for run in field() {
         let (w, mut w1) = (run.map(|x| x as i32), [0; 1024]);
         internals::high(backend, &w, &mut w1);
@@ -141,7 +141,7 @@ fn ntt_at_its_worst_inputs(backend: Backend) {
     }
 }
 
-fn every_single_bit_change_is_rejected(backend: Backend) {
+fn thorough_every_single_bit_change_is_rejected(backend: Backend) {
     let key = SigningKey::from_seed_with(&[0; 32], backend);
     let (mu, good) = (key.verifying_key().mu(b"test"), key.sign_message(b"test", None).unwrap());
     for at in 0..2340 {

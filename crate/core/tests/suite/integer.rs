@@ -26,7 +26,7 @@ fn assert_reduces(actual: i32, exact: i64) {
 // Each part takes every value of its low 22 bits, near zero and at both ends of its range.
 #[cfg_attr(not(target_arch = "wasm32"), test)]
 #[cfg_attr(target_arch = "wasm32", wasm_bindgen_test::wasm_bindgen_test)]
-fn reduction_of_sums() {
+fn thorough_reduction_of_sums() {
     let (low_end, high_end) = (REDUCIBLE - FOLDED - REDUCED, i64::from(i32::MAX) - REDUCED);
     for (low_base, high_base) in [(0, 0), (low_end, -high_end), (-low_end, high_end)] {
         for run in reduced_values() {
@@ -42,7 +42,7 @@ fn reduction_of_sums() {
 // The sum before reducing is linear in each limb of `b`, so it is extreme at the corners.
 #[cfg_attr(not(target_arch = "wasm32"), test)]
 #[cfg_attr(target_arch = "wasm32", wasm_bindgen_test::wasm_bindgen_test)]
-fn every_value_times_the_extremes() {
+fn thorough_every_value_times_the_extremes() {
     for b in [-REDUCED, 255 - REDUCED, REDUCED - 1, REDUCED, 0] {
         for run in reduced_values() {
             let products = integer::multiply(backend(), &run, &[b as i32; 1024]);
