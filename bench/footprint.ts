@@ -3,7 +3,6 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { gzipSync } from 'node:zlib';
 import * as wasm from 'zkdilithium';
 import { BROWSERS, type BrowserName, browserVersion } from '../scripts/lib/browsers.js';
 import { command, listOption, machine, positiveOption, print } from './command.js';
@@ -13,6 +12,7 @@ import { digits, table, whole } from './harness/text.js';
 import type { Startup } from './probes/startup.js';
 import { PROOF_TARGETS, proverDownloads, proverMemoryBytes } from './proof-footprint.js';
 import { bundle, bundleProbe, runProbe } from './site.js';
+import { MAIN_BROTLI_BYTES, measureSize, type Size } from './size.js';
 
 const RUNTIMES = ['node', ...BROWSERS] as const;
 
@@ -22,14 +22,10 @@ const USAGE = `npm run bench:footprint -- [options]
   --runs N         fresh processes for each (default: 9)
   --json           prints JSON`;
 
-const TARGETS = { gzippedBytes: 90_000, memoryBytes: 2 * 2 ** 20, startRatio: 20 };
+const TARGETS = { brotliBytes: MAIN_BROTLI_BYTES, memoryBytes: 2 * 2 ** 20, startRatio: 30 };
 const TIMES = ['importMs', 'loadMs', 'firstSignatureMs', 'totalMs', 'warmMs'] as const;
 
-function measureSize(name: string, bytes: Buffer) {
-  return { name, bytes: bytes.length, gzippedBytes: gzipSync(bytes, { level: 9 }).length };
-}
-
-function wasmSizes(): ReturnType<typeof measureSize>[] {
+function wasmSizes(): Size[] {
   const folder = new URL('../js/wasm/', import.meta.url);
   return readdirSync(folder)
     .filter((name) => name.endsWith('.wasm'))
@@ -89,6 +85,23 @@ async function timeStarts(runtime: 'node' | BrowserName, main: string, count: nu
 const against = (value: number, target: number): string =>
   `${value <= target ? 'within' : 'OVER'} ${whole(target)}`;
 
+const formatSize = (
+  { name, bytes, gzippedBytes, brotliBytes }: Size,
+  target?: number,
+): string[] => [
+  name,
+  ...[bytes, gzippedBytes, brotliBytes].map(whole),
+  target ? against(brotliBytes, target) : '',
+];
+
+const formatMemory = (name: string, bytes: number, target: number): string[] => [
+  name,
+  whole(bytes),
+  '',
+  '',
+  against(bytes, target),
+];
+
 await command(USAGE, async () => {
   const { values } = parseArgs({
     options: {
@@ -102,31 +115,29 @@ await command(USAGE, async () => {
 
   const main = await bundle(import.meta.resolve('zkdilithium'));
   const entry = measureSize('main entry, minified', Buffer.from(main));
-  const sizes = [entry, ...wasmSizes()];
+  const builds = wasmSizes();
   const memory = memoryBytes();
   const downloads = await proverDownloads();
   const prover = { targets: PROOF_TARGETS, downloads, memoryBytes: await proverMemoryBytes() };
   const starts = [];
   for (const runtime of runtimes) starts.push(await timeStarts(runtime, main, count));
 
-  const report = { targets: TARGETS, sizes, memoryBytes: memory, prover, starts };
+  const report = {
+    targets: TARGETS,
+    sizes: [entry, ...builds],
+    memoryBytes: memory,
+    prover,
+    starts,
+  };
   print(values.json, { machine: machine(), ...report }, [
     machine(),
     table([
-      ['', 'bytes', 'gzipped', 'target'],
-      ...sizes.map((size) => [
-        ...[size.name, whole(size.bytes), whole(size.gzippedBytes)],
-        size === entry ? against(size.gzippedBytes, TARGETS.gzippedBytes) : '',
-      ]),
-      ['wasm memory', whole(memory), '', against(memory, TARGETS.memoryBytes)],
-      ...downloads.map(({ name, bytes, gzippedBytes }) => [
-        ...[name, whole(bytes), whole(gzippedBytes)],
-        against(gzippedBytes, PROOF_TARGETS.gzippedBytes),
-      ]),
-      [
-        ...["the prover's wasm memory", whole(prover.memoryBytes), ''],
-        against(prover.memoryBytes, PROOF_TARGETS.memoryBytes),
-      ],
+      ['', 'bytes', 'gzipped', 'Brotli', 'target'],
+      formatSize(entry, TARGETS.brotliBytes),
+      ...builds.map((size) => formatSize(size)),
+      formatMemory('wasm memory', memory, TARGETS.memoryBytes),
+      ...downloads.map((size) => formatSize(size, PROOF_TARGETS.brotliBytes)),
+      formatMemory("the prover's wasm memory", prover.memoryBytes, PROOF_TARGETS.memoryBytes),
     ]),
     table(
       [

@@ -1,18 +1,16 @@
 /** What credentials cost a page, in bytes and in memory. */
 
-import { gzipSync } from 'node:zlib';
 import * as credentials from 'zkdilithium/credentials';
 import { sampleCredential } from './harness/proofs.js';
 import { sum } from './harness/statistics.js';
 import { watchWasm } from './instruments/cores.js';
 import { splitProbe } from './site.js';
+import { measureSize, type Size } from './size.js';
 
-export const PROOF_TARGETS = { gzippedBytes: 400_000, memoryBytes: 64 * 2 ** 20 };
+export const PROOF_TARGETS = { brotliBytes: 400_000, memoryBytes: 64 * 2 ** 20 };
 
 /** For each build of the prover: its file, and every other file but the other build's. */
-export async function proverDownloads(): Promise<
-  { name: string; bytes: number; gzippedBytes: number }[]
-> {
+export async function proverDownloads(): Promise<Size[]> {
   const files = Object.entries(await splitProbe('holder'));
   const findBuild = (file: string): string | undefined => /prover-(simd128|scalar)/.exec(file)?.[1];
   return files
@@ -20,11 +18,7 @@ export async function proverDownloads(): Promise<
     .map((build) => {
       const fetched = files.filter(([file]) => (findBuild(file) ?? build) === build);
       const contents = fetched.map(([, text]) => Buffer.from(text));
-      return {
-        name: `credentials with the ${build} prover, minified`,
-        bytes: sum(contents.map(({ length }) => length)),
-        gzippedBytes: sum(contents.map((bytes) => gzipSync(bytes, { level: 9 }).length)),
-      };
+      return measureSize(`credentials with the ${build} prover, minified`, ...contents);
     });
 }
 

@@ -17,9 +17,10 @@ const listSources = (entries: Entry[]): string[] => entries.map(({ name }) => `j
 const SHARED = /[\\/]js[\\/](signer[\\/](api|common)|engine[\\/]platform)\.ts$/;
 
 /** The licence of each library that a chunk includes. */
-function noticesOf(moduleIds: readonly string[]): string {
-  return ['@noble/hashes', 'fflate']
-    .filter((name) => moduleIds.some((id) => id.replaceAll('\\', '/').includes(`/${name}/`)))
+function collectLicences(moduleIds: readonly string[]): string {
+  const library = /.*node_modules\/((?:@[^/]+\/)?[^/]+)/;
+  const names = moduleIds.flatMap((id) => library.exec(id.replaceAll('\\', '/'))?.[1] ?? []);
+  return [...new Set(names)]
     .map((name) => `/*! Includes ${name}.\n${readFileSync(`node_modules/${name}/LICENSE`)}*/`)
     .join('\n');
 }
@@ -43,7 +44,7 @@ function options(folder: string, format: 'esm' | 'cjs'): BuildOptions {
       chunkFileNames: 'chunk-[name].js',
       codeSplitting: { groups: [{ name: 'api', test: SHARED }] },
       comments: { jsdoc: false },
-      banner: ({ moduleIds }) => noticesOf(moduleIds),
+      banner: ({ moduleIds }) => collectLicences(moduleIds),
     },
   };
 }

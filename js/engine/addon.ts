@@ -10,8 +10,7 @@ declare const ADDON_FINGERPRINT: string;
 
 /** The exports of `crate/node`. */
 interface Addon {
-  /** An addon that is older than this function lacks it. */
-  fingerprint?(): string | null;
+  fingerprint(): string;
   backends(): [BackendName, ...BackendName[]];
   workspaceSize(): number;
   Engine: new (
@@ -44,7 +43,7 @@ export function requireAddon(require: (path: string) => unknown): Addon {
   } catch (cause) {
     throw nativeUnavailable(`has no addon that loads on ${platform}-${arch}`, cause);
   }
-  if (addon.fingerprint?.() === ADDON_FINGERPRINT) return addon;
+  if (addon.fingerprint() === ADDON_FINGERPRINT) return addon;
   throw nativeUnavailable('needs an addon built from its own source, and found another');
 }
 

@@ -1,5 +1,11 @@
-/** The build decides how each file is carried: see `scripts/lib/inline-wasm.ts`. */
+/**
+ * What the build makes of an imported `.wasm` file. It is hex (`scripts/lib/inline-wasm.ts`), except
+ * on edge runtimes, which may not compile bytes. They get a compiled module, or the name of the export
+ * condition that leaves this file out (`scripts/lib/edge-wasm.ts`).
+ */
+type WasmFile = string | WebAssembly.Module | { leftOutOf: string };
+
 declare module '*.wasm' {
-  const source: import('./wasm-source.js').Source;
-  export default source;
+  const file: WasmFile;
+  export default file;
 }

@@ -36,7 +36,7 @@ export type ErrorCode =
   | 'WORKER_UNAVAILABLE'
   /** The `destroy()` of this key, issuer or credential has been called. */
   | 'KEY_DESTROYED'
-  /** WebAssembly is missing or forbidden. */
+  /** WebAssembly is missing or forbidden, or has no room for its memory. */
   | 'WASM_UNAVAILABLE'
   /** There is no native addon for this platform. */
   | 'NATIVE_UNAVAILABLE'

@@ -4,6 +4,7 @@
  * needs nothing of Node.
  */
 
+import { base64nopad, hex } from '@scure/base';
 import { lengths } from './lengths.js';
 
 export type Kind = keyof typeof lengths;
@@ -62,7 +63,7 @@ function checkLength(wanted: Wanted, length: number, format: Decoded['format']):
 const blank = (text: string, pattern: RegExp): string =>
   text.replace(pattern, (match) => match.replace(/[^\r\n]/g, ' '));
 
-const visible = (text: string): string => text.replace(INVISIBLE, '');
+const dropInvisible = (text: string): string => text.replace(INVISIBLE, '');
 
 /** Refuses the first match of `fault`, and gives its place as an editor would. */
 function checkCharacters(wanted: Wanted, text: string, fault: RegExp, cause: string): void {
@@ -76,21 +77,20 @@ function checkCharacters(wanted: Wanted, text: string, fault: RegExp, cause: str
   refuse(wanted, `has ${shown} at ${line}character ${column}, ${cause}`);
 }
 
-function fromHex(wanted: Wanted, text: string): Decoded {
+function decodeHex(wanted: Wanted, text: string): Decoded {
   checkCharacters(wanted, text, /[^\s\da-f]/iu, 'which is not a hex digit');
-  const digits = visible(text);
+  const digits = dropInvisible(text);
   if (digits.length % 2 !== 0) {
     const expected = wanted.map((kind) => 2 * lengths[kind]).join(' or ');
     refuse(wanted, `has an odd number of hex digits: ${digits.length}, not ${expected}`);
   }
   checkLength(wanted, digits.length / 2, 'hex');
-  const bytes = Uint8Array.from(digits.match(/../g) ?? [], (pair) => Number.parseInt(pair, 16));
-  return { bytes, format: 'hex' };
+  return { bytes: hex.decode(digits) as Decoded['bytes'], format: 'hex' };
 }
 
-function fromBase64(wanted: Wanted, text: string): Decoded {
+function decodeBase64(wanted: Wanted, text: string): Decoded {
   checkCharacters(wanted, text, /[^\s\w+/=-]/u, 'which is not hex, base64 or base64url');
-  const [body = '', ...afterPadding] = visible(text).split('=');
+  const [body = '', ...afterPadding] = dropInvisible(text).split('=');
   if (afterPadding.some(Boolean)) checkCharacters(wanted, text, /=/, 'before its end');
   const isUrl = /[-_]/.test(body);
   if (isUrl && /[+/]/.test(body)) refuse(wanted, 'mixes base64 (+ and /) with base64url (- and _)');
@@ -101,24 +101,25 @@ function fromBase64(wanted: Wanted, text: string): Decoded {
     refuse(wanted, 'ends with the wrong number of “=”');
   }
   const plain = body.replace(/-/g, '+').replace(/_/g, '/');
-  const binary = atob(plain);
-  if (!btoa(binary).startsWith(plain)) {
-    refuse(wanted, `ends with a character that ${format} cannot have there`);
+  try {
+    return { bytes: base64nopad.decode(plain) as Decoded['bytes'], format };
+  } catch {
+    // All else has been checked, so the last character has bits set that belong to no byte.
+    return refuse(wanted, `ends with a character that ${format} cannot have there`);
   }
-  return { bytes: Uint8Array.from(binary, (character) => character.charCodeAt(0)), format };
 }
 
-function fromText(wanted: Wanted, saved: string): Decoded {
+function decodeHexOrBase64(wanted: Wanted, saved: string): Decoded {
   const text = blank(blank(saved, FENCE), INVISIBLE).replace(QUOTED, ' $1 ');
-  const letters = visible(text);
+  const letters = dropInvisible(text);
   if (letters === '') refuse(wanted, 'is empty');
   if (letters.startsWith('-----BEGIN')) refuse(wanted, 'is PEM, in which this scheme has no form');
 
   // "0x" may stand before the whole, each line or each byte, and commas or colons between bytes.
-  const hex = blank(text, /0x|[,:]/gi);
-  const digits = visible(hex);
+  const asHex = blank(text, /0x|[,:]/gi);
+  const digits = dropInvisible(asHex);
   const isHex = digits.replace(/[^\da-f]/gi, '').length >= MOSTLY * digits.length;
-  if (!isHex || letters.endsWith('=')) return fromBase64(wanted, text);
+  if (!isHex || letters.endsWith('=')) return decodeBase64(wanted, text);
 
   const twofold = wanted.find((kind) => Math.ceil((lengths[kind] * 4) / 3) === letters.length);
   if (twofold && !/[,:]/.test(letters)) {
@@ -126,7 +127,7 @@ function fromText(wanted: Wanted, saved: string): Decoded {
     const whole = 2 * lengths[twofold];
     refuse(wanted, `could be base64, or hex that is cut short of ${whole} digits${advice}`);
   }
-  return fromHex(wanted, hex);
+  return decodeHex(wanted, asHex);
 }
 
 /** The text, without its byte order mark. For raw bytes, `undefined`. */
@@ -137,14 +138,14 @@ function decodeText(wanted: Wanted, saved: Saved): string | undefined {
   if (typeof saved === 'string') return saved.replace(/^\ufeff/, '');
   const text = new TextDecoder(MARKED[saved.subarray(0, 2).join()]).decode(saved);
   // Keys and signatures look random, so under half of their raw bytes are printable.
-  const letters = visible(text);
+  const letters = dropInvisible(text);
   return letters.replace(/[^!-~]/g, '').length >= MOSTLY * letters.length ? text : undefined;
 }
 
 /** Reads hex, base64, base64url or raw bytes, with the length of one of the kinds wanted. */
 export function readBytes(saved: Saved, ...wanted: Wanted): Decoded {
   const text = decodeText(wanted, saved);
-  if (text !== undefined) return fromText(wanted, text);
+  if (text !== undefined) return decodeHexOrBase64(wanted, text);
   checkLength(wanted, saved.length, 'binary');
   return { bytes: Uint8Array.from(saved as Uint8Array), format: 'binary' };
 }
@@ -152,7 +153,7 @@ export function readBytes(saved: Saved, ...wanted: Wanted): Decoded {
 /** Reads a JSON object, for `fromJwk` to check. If the input is in another form, `undefined`. */
 export function readJwk(saved: Saved, kind: Kind): object | undefined {
   // No member that a key needs has white space, so lines may be wrapped anywhere.
-  const text = visible(blank(decodeText([kind], saved) ?? '', FENCE)).replace(/[“”]/g, '"');
+  const text = dropInvisible(blank(decodeText([kind], saved) ?? '', FENCE)).replace(/[“”]/g, '"');
   const start = text.indexOf('{');
   if (start < 0 || (start > 1 && !text.includes('"kty"'))) return undefined;
   if (!/^["'`‘]?\{/.test(text)) refuse([kind], 'has other text before the “{” of a JWK');

@@ -1,21 +1,23 @@
 /**
- * Strict UTF-8, through the URI functions. `TextEncoder` would replace a lone surrogate and
- * `TextDecoder` drop a leading byte order mark, so that two texts became one. Jest's jsdom has neither.
+ * Strict UTF-8. A plain `TextEncoder` would replace a lone surrogate and `TextDecoder` drop a leading
+ * byte order mark, so that two texts became one. The library calls the way to bytes `decode`.
  */
+
+import { utf8 } from '@scure/base';
 
 /** The bytes of a text, or `undefined` if it holds a lone surrogate. */
 export function toUtf8(text: string): Uint8Array | undefined {
   try {
-    return Uint8Array.from(unescape(encodeURIComponent(text)), (byte) => byte.charCodeAt(0));
+    return utf8.decode(text);
   } catch {
     return undefined;
   }
 }
 
-/** The text of some thousand bytes at most, or `undefined` if they are not UTF-8. */
+/** The text of some bytes, or `undefined` if they are not UTF-8. */
 export function fromUtf8(bytes: Uint8Array): string | undefined {
   try {
-    return decodeURIComponent(escape(String.fromCharCode(...bytes)));
+    return utf8.encode(bytes);
   } catch {
     return undefined;
   }

@@ -1,6 +1,7 @@
 /** Platforms that lack something, or get something wrong. */
 
 import { afterEach, describe, expect, test, vi } from 'vitest';
+import { issued, policyWith } from '../credentials/support.js';
 import { NATIVE_BACKENDS, WASM_BACKENDS } from '../support/backends.js';
 import { thrownBy } from '../support/errors.js';
 import { changeModules, freshCopy } from '../support/fresh.js';
@@ -85,6 +86,45 @@ describe('no WebAssembly', () => {
     }
     forbidden = false;
     expect(api.sign(message, secretKey)).toEqual(signature);
+  });
+});
+
+describe('too little address space', () => {
+  /** Starts the signer and loads the prover, with room for this many GiB of addresses. */
+  function runLimited(gib, flags = '') {
+    const script = `
+      const { backend } = await import('zkdilithium');
+      const { loadProver } = await import('zkdilithium/credentials');
+      const outcomes = [];
+      for (const call of [backend, loadProver]) {
+        outcomes.push(await (async () => call())().then(() => 'done', (e) => e.code + ' ' + e.message));
+      }
+      console.log(JSON.stringify(outcomes));`;
+    const line = `ulimit -v ${gib * 2 ** 20} && exec "$0" ${flags} --input-type=module -e "$1"`;
+    return JSON.parse(exec('sh', ['-c', line, process.execPath, script], ROOT));
+  }
+
+  const refusal = expect.stringMatching(
+    /^WASM_UNAVAILABLE .*address space.*ulimit -v.*--disable-wasm-trap-handler$/,
+  );
+
+  // Other systems do not enforce the limit.
+  test.runIf(process.platform === 'linux')('is named, with a fix that works', () => {
+    expect(runLimited(6)).toEqual([refusal, refusal]);
+    expect(runLimited(6, '--disable-wasm-trap-handler')).toEqual(['done', 'done']);
+  });
+
+  test('is named when only the prover finds no room, and the next call tries again', async () => {
+    const api = freshCopy('zkdilithium/credentials');
+    const { info } = await issued(api);
+    const verify = () => api.verifyPresentation(info.id, info, policyWith());
+    const full = vi.spyOn(WebAssembly, 'Instance').mockImplementation(function refuse() {
+      throw new RangeError('WebAssembly.Instance(): Out of memory: Cannot allocate Wasm memory');
+    });
+    const { code, message } = await verify().catch((error) => error);
+    full.mockRestore();
+    expect(`${code} ${message}`).toEqual(refusal);
+    expect(await verify()).toEqual({ ok: false, reason: 'malformed' });
   });
 });
 

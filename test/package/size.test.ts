@@ -1,8 +1,8 @@
-import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { bundle } from '../../bench/site.js';
+import { MAIN_BROTLI_BYTES, measureSize } from '../../bench/size.js';
 
-test('the main entry, with all its wasm, is at most 90 KB minified and gzipped', async () => {
+test('the main entry, minified and with all its wasm, is within its budget under Brotli', async () => {
   const code = await bundle(new URL('../../dist/esm/index.js', import.meta.url).href);
-  expect(gzipSync(code, { level: 9 }).length).toBeLessThanOrEqual(90_000);
+  expect(measureSize('main', Buffer.from(code)).brotliBytes).toBeLessThanOrEqual(MAIN_BROTLI_BYTES);
 });

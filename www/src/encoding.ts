@@ -1,13 +1,14 @@
 /** Bytes as text. `js/shared/saved-keys.ts` reads them back. */
 
-export const FORMATS = ['hex', 'base64', 'base64url'] as const;
-export type Format = (typeof FORMATS)[number];
+import { base64, base64urlnopad, hex } from '@scure/base';
+
+const CODERS = { hex, base64, base64url: base64urlnopad };
+
+export type Format = keyof typeof CODERS;
+export const FORMATS = Object.keys(CODERS) as Format[];
 
 export function encode(bytes: Uint8Array, format: Format): string {
-  if (format === 'hex') return Array.from(bytes, (b) => b.toString(16).padStart(2, '0')).join('');
-  const base64 = btoa(String.fromCharCode(...bytes));
-  if (format === 'base64') return base64;
-  return base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
+  return CODERS[format].encode(bytes);
 }
 
 /** A copy of `bytes` that differs in one bit. */

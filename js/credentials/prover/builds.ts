@@ -1,8 +1,8 @@
 /** Fetches and compiles a wasm build of the prover, on first use. */
 
-import { inflateSync } from 'fflate/browser';
-import { wasm, wasmUnavailable } from '../../engine/wasm.js';
-import { fromBase64, type Source } from '../../engine/wasm-source.js';
+import { hexToBytes } from '@noble/hashes/utils.js';
+import { wasm } from '../../engine/wasm.js';
+import { isOutOfMemory, wasmUnavailable } from '../../engine/wasm-errors.js';
 import { ZkDilithiumError } from '../../shared/errors.js';
 import { type Binding, createProver, type Prover } from './prover.js';
 
@@ -14,7 +14,7 @@ export type BuildName = 'simd128' | 'scalar';
  */
 const compiled: Partial<Record<BuildName, Promise<WebAssembly.Module>>> = {};
 
-async function fetchBuild(name: BuildName): Promise<Source> {
+async function fetchBuild(name: BuildName): Promise<WasmFile> {
   try {
     const file = name === 'scalar' ? import('./prover-scalar.js') : import('./prover-simd128.js');
     return (await file).default;
@@ -27,12 +27,12 @@ async function fetchBuild(name: BuildName): Promise<Source> {
   }
 }
 
-/** Edge runtimes get a compiled module. Elsewhere a build comes deflated, and in base64. */
-function compileAsync(source: Source): Promise<WebAssembly.Module> {
+/** Edge runtimes get a compiled module. Elsewhere a build comes in hex. */
+function compileAsync(source: WasmFile): Promise<WebAssembly.Module> {
   if (typeof source !== 'string') return Promise.resolve(source);
   // Next.js refuses an edge bundle that spells this call out, even where it is never reached.
   const { compile } = WebAssembly;
-  return compile(inflateSync(fromBase64(source)));
+  return compile(hexToBytes(source));
 }
 
 async function compileBuild(name: BuildName): Promise<WebAssembly.Module> {
@@ -46,11 +46,26 @@ async function compileBuild(name: BuildName): Promise<WebAssembly.Module> {
   }
 }
 
+/** A build gets its memory with its first job. To find no room then is no fault of the prover. */
+function explainLackOfMemory(binding: Binding): Binding {
+  return {
+    name: binding.name,
+    async run(job) {
+      try {
+        return await binding.run(job);
+      } catch (cause) {
+        throw isOutOfMemory(cause) ? wasmUnavailable(cause) : cause;
+      }
+    },
+  };
+}
+
 /** @param bind - Decides where a build runs. It is called for each job, and keeps its own state. */
 export function wasmProver(
   bind: (name: BuildName, module: WebAssembly.Module) => Binding | Promise<Binding>,
 ): Prover {
-  const load = async (name: BuildName): Promise<Binding> => bind(name, await compileBuild(name));
+  const load = async (name: BuildName): Promise<Binding> =>
+    explainLackOfMemory(await bind(name, await compileBuild(name)));
   // The signer has already found out whether SIMD exists here and passes a known-answer test.
   const best = async (): Promise<Binding> =>
     load(wasm.best().name === 'scalar' ? 'scalar' : 'simd128');

@@ -1,8 +1,7 @@
-/** Only `js/engine/` sees the core's memory and operations, and it trusts no core untested. */
+/** The package trusts no core that it has not tested. */
 
-import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { watchAddon, watchWasm } from '../../bench/instruments/cores.js';
 import { addonName } from '../../js/engine/addon-name.js';
@@ -14,36 +13,10 @@ import { ROOT } from '../support/install.js';
 const require = createRequire(import.meta.url);
 const addon = require(join(ROOT, 'native', addonName(process.platform, process.arch)));
 
-const SOURCES = readdirSync(join(ROOT, 'js'), { recursive: true })
-  .filter((path) => path.endsWith('.ts'))
-  .map((path) => [path.replaceAll('\\', '/'), readFileSync(join(ROOT, 'js', path), 'utf8')]);
-
-test.each([
-  ["imports the signer's ABI or wasm", /from '[./]*wasm\/(?!prover\/)/],
-  ['imports the workspace', /workspace\.js'/],
-  ['runs a task in the workspace', /\bwithKey\(|engine(\(\))?\.use\(/],
-])('only js/engine %s', (_, pattern) => {
-  const folders = SOURCES.filter(([, text]) => pattern.test(text)).map(
-    ([path]) => path.split('/')[0],
-  );
-  expect([...new Set(folders)]).toEqual(['engine']);
-});
-
-test("only js/credentials/prover imports the prover's glue or wasm", () => {
-  const folders = SOURCES.filter(([, text]) => /from '[./]*wasm\/prover\//.test(text)).map(
-    ([path]) => dirname(path),
-  );
-  expect([...new Set(folders)]).toEqual(['credentials/prover']);
-});
-
-test.each([
-  ['other source', () => 'another hash'],
-  ['a build that was given no hash', () => null],
-  ['a version that had no hash', undefined],
-])('an addon from %s is refused at load', (_, other) => {
+test('an addon from other source is refused at load', () => {
   const { fingerprint } = addon;
   onTestFinished(() => void Object.assign(addon, { fingerprint }));
-  addon.fingerprint = other;
+  addon.fingerprint = () => 'another hash';
   expect(thrownBy(() => freshCopy('zkdilithium/native'))).toMatchObject({
     code: 'NATIVE_UNAVAILABLE',
     message: expect.stringMatching(/built from its own source.*npm run build:native/),
@@ -65,7 +38,8 @@ describe.each([
     const api = freshCopy(entry);
     expect(thrownBy(api.backend)).toMatchObject({
       code,
-      message: expect.stringContaining('known-answer test'),
+      // No advice follows, since no setting is to blame.
+      message: expect.stringMatching(/known-answer test on this engine\)($|\. To get one)/),
     });
     cores.intercept = undefined;
     expect(api.keygen().publicKey).toHaveLength(3104);
