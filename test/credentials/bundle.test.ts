@@ -1,9 +1,13 @@
 /** What a bundler takes along for each kind of program. */
 
+import { readFileSync } from 'node:fs';
 import { build } from 'rolldown';
 import { expect, test } from 'vitest';
 import { PROOF_TARGETS, proverDownloads } from '../../bench/proof-footprint.js';
 import { ROOT } from '../support/install.js';
+
+/** The package carries a build as hex. These bytes reach well past the header that all wasm shares. */
+const PROVER_START = readFileSync(`${ROOT}js/wasm/prover/scalar.wasm`).toString('hex', 0, 1000);
 
 /** Whether the bundle of some exports holds the prover's wasm, its glue, and any credential code. */
 async function contentOf(names, file, treeshake = true) {
@@ -18,7 +22,7 @@ async function contentOf(names, file, treeshake = true) {
   });
   const text = output.map((chunk) => chunk.code).join();
   return {
-    wasm: text.length > 500_000 || /prover-\w+\.wasm/.test(text),
+    wasm: text.includes(PROVER_START) || /prover-\w+\.wasm/.test(text),
     glue: text.includes('passArray8ToWasm0'),
     credentials: /zkdilithium (attribute|holder key)/.test(text),
   };
