@@ -221,14 +221,14 @@ describe('the text', () => {
 
   const credentials = [{ keyId: usage.keyId, bytes: 'AAAA' }];
   test.each([
-    [/is damaged, or is not a wallet/, json().slice(0, -20)],
+    [/is damaged, or is not a wallet: its text is not JSON$/, json().slice(0, -20)],
     [/wallet.json is empty. Restore it, or delete it to start again/, ''],
     [/is damaged/, '\ufeff\r\n'],
     [/is damaged/, '\0'.repeat(4096)],
     [/is damaged/, json({ usage: [{ ...usage, spare: [{ counter: 1, heldUntil: 0 }] }] })],
     [/is damaged/, 'null'],
     [/is damaged/, '{ "name": "package" }'],
-    [/is damaged/, json({ usage: undefined })],
+    [/is damaged.*: a field is missing or wrong$/, json({ usage: undefined })],
     [/is damaged/, json({ usage: [{ ...usage, used: [2, 0] }] })],
     [/is from a later release/, json({ version: 2 })],
     [/is in UTF-16/, Buffer.from(`\ufeff${json()}`, 'utf16le')],

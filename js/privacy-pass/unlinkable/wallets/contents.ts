@@ -85,8 +85,9 @@ function parse(text: string): Contents {
   }
   if (text.includes('{\0') || text.includes('\0{'))
     throw blameWallet('is in UTF-16: save it as UTF-8');
-  const isLater = Number(contents?.version) > VERSION;
-  throw blameWallet(isLater ? 'is from a later release' : 'is damaged, or is not a wallet');
+  if (Number(contents?.version) > VERSION) throw blameWallet('is from a later release');
+  const flaw = contents === undefined ? 'its text is not JSON' : 'a field is missing or wrong';
+  throw blameWallet(`is damaged, or is not a wallet: ${flaw}`);
 }
 
 /**
