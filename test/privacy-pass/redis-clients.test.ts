@@ -1,14 +1,24 @@
-/** What differs between Redis clients: key prefixes, resent commands and offline queues. */
+/** What differs between Redis clients: key prefixes, clusters, resent commands and offline queues. */
 
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import Ioredis6 from 'ioredis';
 import Ioredis5 from 'ioredis-5';
-import { createClient } from 'redis';
-import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { createClient, createCluster } from 'redis';
+import {
+  afterAll,
+  beforeAll,
+  beforeEach,
+  describe,
+  expect,
+  onTestFinished,
+  test,
+  vi,
+} from 'vitest';
 import { redisStore } from 'zkdilithium/privacy-pass';
-import { startRedis } from './processes.js';
+import { freePort, startRedis } from './processes.js';
 import { newOrigin, refused, seedOf, tokenFor } from './support.js';
+import { freezeClocks } from './unlinkable-support.js';
 
 const KEY = 'zkdilithium:spent:id';
 let redis: Awaited<ReturnType<typeof startRedis>>;
@@ -45,13 +55,12 @@ const NAMES = Object.keys(CLIENTS);
 const PAIRS = NAMES.flatMap((first) => NAMES.map((second) => [first, second]));
 const prefixed = (name, more?) => CLIENTS[name]({ keyPrefix: 'app:', ...more });
 const spend = (client) => redisStore(client).spend('id', 60_000);
-const originOn = (client, storeTimeout = 60_000) =>
-  newOrigin({ store: redisStore(client), secret: seedOf(9), storeTimeout });
+const originOn = (client) =>
+  newOrigin({ store: redisStore(client), secret: seedOf(9), storeTimeout: 60_000 });
 
-/** The command of the first release. */
-async function spendAsReleased(client) {
-  const command = ['SET', KEY, '1', 'NX', 'PX', '60000'];
-  return (await (client.call ? client.call(...command) : client.sendCommand(command))) === 'OK';
+/** Leaves what 0.1.0 did: a mark under the bare key, and under ioredis's `keyPrefix` too. */
+async function recordAsReleased(...keys) {
+  for (const key of keys) await admin.set(key, 'mTnTq0Zl3mC0b7Yk1q2VZQ9x', 'PX', 60_000, 'NX');
 }
 
 describe('with a keyPrefix', () => {
@@ -61,49 +70,93 @@ describe('with a keyPrefix', () => {
     expect(await admin.pttl(KEY)).toBeGreaterThan(0);
   });
 
-  test('the released command wrote two different keys', async () => {
-    for (const name of NAMES.slice(0, 2)) await spendAsReleased(await prefixed(name));
-    expect((await admin.keys('*')).sort()).toEqual([`app:${KEY}`, KEY]);
-  });
+  describe.each(NAMES)('%s', (name) => {
+    test('counts a record of 0.1.0', async () => {
+      await recordAsReleased(KEY, ...(name === 'node-redis' ? [] : [`app:${KEY}`]));
+      expect(await spend(await prefixed(name))).toBe(false);
+    });
 
-  // node-redis keeps its prefix off raw commands, so it never shared a key with ioredis 6.
-  const upgrades = PAIRS.filter((pair) => pair.join() !== 'ioredis 6.2,node-redis');
-  test.each(upgrades)('the released version on %s and this one on %s agree', async (...names) => {
-    const [old, current] = await Promise.all(names.map((name) => prefixed(name)));
-    expect([await spendAsReleased(old), await spend(current)]).toEqual([true, false]);
-    await admin.flushall();
-    expect([await spend(current), await spendAsReleased(old)]).toEqual([true, false]);
-  });
-
-  describe.each(NAMES.slice(0, 2))('%s', (name) => {
-    test('works with pipelining, and leaves the prefix on other commands', async () => {
+    test('writes one key, and leaves the prefix on other commands', async () => {
       const client = await prefixed(name, { enableAutoPipelining: true });
       expect([await spend(client), await spend(client)]).toEqual([true, false]);
       await client.set('own', '1');
-      expect((await admin.keys('*')).sort()).toEqual(['app:own', `app:${KEY}`, KEY]);
+      expect((await admin.keys('*')).sort()).toEqual(['app:own', KEY]);
     });
 
-    test('works for a user who is confined to the prefix', async () => {
-      await admin.acl('SETUSER', 'app', 'on', '>password', '~app:*', '+@all');
-      const login = { username: 'app', password: 'password' };
-      const client = await prefixed(name, login);
-      expect([await spend(client), await spend(client)]).toEqual([true, false]);
-      await expect(spend(await prefixed(name, { ...login, keyPrefix: 'b:' }))).rejects.toThrow(
-        'NOPERM',
+    test('tells a user who is confined to it the prefix under which its records of 0.1.0 count', async () => {
+      await admin.acl(
+        'SETUSER',
+        'app',
+        'on',
+        '>password',
+        '~app:*',
+        '+set',
+        '+get',
+        '+info',
+        '+@connection',
       );
+      const client = await prefixed(name, { username: 'app', password: 'password' });
+      await recordAsReleased(`app:${KEY}`);
+      await expect(spend(client)).rejects.toThrow("{ prefix: 'app:zkdilithium:spent:' }");
+      const store = redisStore(client, { prefix: 'app:zkdilithium:spent:' });
+      expect([await store.spend('id', 60_000), await store.spend('new', 60_000)]).toEqual([
+        false,
+        true,
+      ]);
+      await newOrigin({ store, storeTimeout: 60_000 }).ready();
     });
   });
 });
 
-describe.each(NAMES)('%s, for a user who may only SET, as the first release needed', (name) => {
-  test.each(['', 'app:'])('refuses a spent token with the keyPrefix %j', async (keyPrefix) => {
-    await admin.acl('SETUSER', 'setter', 'on', '>password', '~*', '+set', '+info', '+@connection');
-    const client = await prefixed(name, { username: 'setter', password: 'password', keyPrefix });
-    await spendAsReleased(admin);
-    expect(await spend(client)).toBe(false);
-    await admin.flushall();
-    expect([await spend(client), await spend(client)]).toEqual([true, false]);
+test('an ioredis that connects lazily is connected by its first use', async () => {
+  const client = new Ioredis6(redis.url, { lazyConnect: true });
+  onTestFinished(() => client.disconnect());
+  expect(await spend(client)).toBe(true);
+});
+
+test('a cluster works with each client, and all of its servers are checked', async () => {
+  const nodes = [];
+  for (const slots of [
+    [0, 8191],
+    [8192, 16_383],
+  ]) {
+    const bus = await freePort();
+    const server = await startRedis('--cluster-enabled', 'yes', '--cluster-port', `${bus}`);
+    onTestFinished(server.stop);
+    const client = await CLIENTS['ioredis 6.2']({}, server.url);
+    await client.cluster('ADDSLOTSRANGE', ...slots);
+    nodes.push({ ...server, bus, client });
+  }
+  await nodes[0].client.cluster('MEET', '127.0.0.1', nodes[1].port, nodes[1].bus);
+  for (const { client } of nodes) {
+    await vi.waitFor(
+      async () => expect(await client.cluster('INFO')).toMatch('cluster_state:ok'),
+      60_000,
+    );
+  }
+  const cluster = await createCluster({
+    rootNodes: [{ url: nodes[0].url }],
+    keyPrefix: 'app:',
+  }).connect();
+  onTestFinished(() => cluster.destroy());
+  const io = new Ioredis6.Cluster([{ host: '127.0.0.1', port: nodes[0].port }], {
+    keyPrefix: 'app:',
   });
+  onTestFinished(() => io.disconnect());
+  await once(io, 'ready');
+  const wrapped = { sendCommand: (args) => cluster.sendCommand(args[1], false, args) };
+
+  const stores = [cluster, io, wrapped].map((client) => redisStore(client));
+  for (const id of 'abcdefgh') {
+    const answers = await Promise.all(stores.map((store) => store.spend(id, 60_000)));
+    expect(answers.sort()).toEqual([false, false, true]);
+  }
+  for (const { client } of nodes) {
+    expect(await client.dbsize()).toBeGreaterThan(0);
+    await client.config('SET', 'maxmemory-policy', 'allkeys-lru');
+    for (const each of [cluster, io]) await expect(spend(each)).rejects.toThrow('through eviction');
+    await client.config('SET', 'maxmemory-policy', 'noeviction');
+  }
 });
 
 /** A relay to our Redis, which can lose one reply, and can be down. */
@@ -133,6 +186,7 @@ async function startRelay() {
 test.each(NAMES.slice(0, 2))('%s sends a SET again, and the first use holds', async (name) => {
   const relay = await startRelay();
   const origin = originOn(await CLIENTS[name]({}, relay.url));
+  freezeClocks(Date.now());
   const token = await tokenFor(origin);
   await admin.config('RESETSTAT');
   relay.loseReply = true;
@@ -141,21 +195,21 @@ test.each(NAMES.slice(0, 2))('%s sends a SET again, and the first use holds', as
   expect(await origin.redeem(token)).toEqual(refused('spent'));
 });
 
-test.each([
-  ['ioredis 6.2', {}, refused('spent')],
-  ['ioredis 6.2', { enableOfflineQueue: false }, { ok: true }],
-  ['ioredis 5.4.1', { enableOfflineQueue: false }, { ok: true }],
-  ['node-redis', { disableOfflineQueue: true }, { ok: true }],
-])('%s with %j: a token refused in an outage then gives %j', async (name, options, verdict) => {
-  const relay = await startRelay();
-  const client = await CLIENTS[name](options, relay.url);
-  const event = (type) => new Promise((resolve) => client.once(type, resolve));
-  const token = await tokenFor(originOn(client));
-  relay.down = true;
-  relay.cut();
-  await event('reconnecting');
-  expect(await originOn(client, 10).redeem(token)).toMatchObject(refused('store-failed'));
-  relay.down = false;
-  await event('ready');
-  expect(await originOn(client).redeem(token)).toEqual(verdict);
-});
+test.each(NAMES)(
+  '%s: a token is refused at once in an outage, and is good after it',
+  async (name) => {
+    const relay = await startRelay();
+    const client = await CLIENTS[name]({}, relay.url);
+    const event = (type) => new Promise((resolve) => client.once(type, resolve));
+    const token = await tokenFor(originOn(client));
+    relay.down = true;
+    relay.cut();
+    await event('reconnecting');
+    const verdict = await originOn(client).redeem(token);
+    expect(verdict).toMatchObject(refused('store-failed'));
+    expect(verdict.cause.message).toMatch('the Redis client is not ready');
+    relay.down = false;
+    await event('ready');
+    expect(await originOn(client).redeem(token)).toEqual({ ok: true });
+  },
+);

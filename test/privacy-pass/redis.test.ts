@@ -6,13 +6,15 @@ import { encodeAuthorization } from 'zkdilithium/privacy-pass/linkable';
 import { toHex } from '../support/vectors.js';
 import { start, startRedis } from './processes.js';
 import { key, newOrigin, padded, refused, seedOf, tokenFor } from './support.js';
+import { freezeClocks, HOUR } from './unlinkable-support.js';
 
+const RISKS = ['restart', 'eviction'];
 const secret = seedOf(9);
 let redis: Awaited<ReturnType<typeof startRedis>>;
 let client: ReturnType<typeof createClient>;
 
-const connect = (url) =>
-  createClient({ url })
+const connect = (url, options = {}) =>
+  createClient({ url, ...options })
     .on('error', () => {})
     .connect();
 const originOn = (redisClient, options = {}) =>
@@ -54,16 +56,17 @@ test('two origin processes, raced with one token, accept it once', async () => {
   }
 });
 
-test('a token costs one SET, and its record outlasts its challenge by five minutes', async () => {
+test('a token costs one SET, and its record outlasts its challenge by ten minutes', async () => {
   const origin = originOn(client, { maxAge: 1000 });
+  freezeClocks(Date.now());
   const token = await tokenFor(origin);
   await client.configResetStat();
   expect(await origin.redeem(token)).toEqual({ ok: true });
   const commands = (await client.info('commandstats')).match(/cmdstat_(?!config)\w+:calls=\d+/g);
   expect(commands).toEqual(['cmdstat_set:calls=1']);
   const ttl = await client.pTTL(`zkdilithium:spent:${padded(token.subarray(2, 34))}`);
-  expect(ttl).toBeGreaterThan(1_200_000);
-  expect(ttl).toBeLessThanOrEqual(2_300_000);
+  expect(ttl).toBeGreaterThan(1_500_000);
+  expect(ttl).toBeLessThanOrEqual(2_600_000);
 });
 
 const wrongCall = () => Promise.resolve('OK');
@@ -87,9 +90,12 @@ test('a client of another shape is refused, and so is a reply that is neither OK
     expect(() => redisStore(bad)).toThrow(/^client must be an object with call/);
   }
   expect(() => redisStore(client, { prefix: 1 })).toThrow(/^options.prefix must be a string/);
+  expect(() => redisStore(client, { acceptRisks: ['all'] })).toThrow(
+    "options.acceptRisks[0] must be 'restart' or 'eviction'",
+  );
   for (const reply of [undefined, true, 1, 'QUEUED', {}]) {
-    const origin = originOn({ sendCommand: async () => reply });
-    expect(await origin.redeem(await tokenFor(origin))).toMatchObject(refused('store-failed'));
+    const store = redisStore({ sendCommand: async () => reply }, { acceptRisks: RISKS });
+    await expect(store.spend('id', 1)).rejects.toThrow('neither OK nor null');
   }
 });
 
@@ -107,8 +113,62 @@ test('a Redis that is full, then hangs, then is gone, gets the token refused', a
   await own.configSet('maxmemory', '1');
   expect(await causeOfRefusal(60_000)).toMatch(/^OOM/);
   await own.configSet('maxmemory', '0');
-  failing.child.kill('SIGSTOP');
+  failing.pause();
   expect(await causeOfRefusal(50)).toBe('the store gave no answer in 50 ms');
   await failing.stop();
   await causeOfRefusal(50);
+});
+
+async function startOwn(...settings) {
+  const server = await startRedis(...settings);
+  onTestFinished(server.stop);
+  const own = await connect(server.url);
+  onTestFinished(() => own.destroy());
+  return { server, own };
+}
+
+test('a Redis that may lose records is not used, until it is set right or the risk is named', async () => {
+  const { own } = await startOwn('--appendonly', 'no', '--maxmemory-policy', 'volatile-lru');
+  const spend = (acceptRisks?) => redisStore(own, { acceptRisks }).spend('id', HOUR);
+  const origin = originOn(own);
+  await expect(origin.ready()).rejects.toThrow(
+    /Set "appendonly yes" and "maxmemory-policy noeviction" .* acceptRisks: \['restart', 'eviction'\]/,
+  );
+  await expect(spend(['restart'])).rejects.toThrow('through eviction. Set "maxmemory-policy');
+  await expect(spend(['eviction'])).rejects.toThrow('through restart. Set "appendonly yes" in');
+  expect(await own.keys('*')).toEqual([]);
+  expect(await spend(RISKS)).toBe(true);
+  await own.configSet({ appendonly: 'yes', 'maxmemory-policy': 'noeviction' });
+  expect(await origin.redeem(await tokenFor(origin))).toEqual({ ok: true });
+});
+
+test('a hosted Redis may bar CONFIG, and one that bars INFO needs its risks named', async () => {
+  const login = async (username, ...rules) => {
+    await client.aclSetUser(username, ['on', '>password', '~*', '+@all', ...rules]);
+    const user = await connect(redis.url, { username, password: 'password' });
+    onTestFinished(() => user.destroy());
+    return user;
+  };
+  expect(await redisStore(await login('hosted', '-config')).spend('a', HOUR)).toBe(true);
+  const blind = await login('blind', '-info');
+  await expect(redisStore(blind).spend('b', HOUR)).rejects.toThrow(/refuses INFO.*acceptRisks/);
+  expect(await redisStore(blind, { acceptRisks: RISKS }).spend('b', HOUR)).toBe(true);
+});
+
+test('a token stays spent when Redis is killed, and one that was not is still good', async () => {
+  const { server, own } = await startOwn();
+  const start = () => originOn(own, { secret: undefined });
+  const [spent, unspent] = [await tokenFor(start()), await tokenFor(start())];
+  expect(await start().redeem(spent)).toEqual({ ok: true });
+  const back = new Promise((resolve) => own.once('ready', resolve));
+  await server.crash();
+  await back;
+  expect(await start().redeem(spent)).toEqual(refused('spent'));
+  expect(await start().redeem(unspent)).toEqual({ ok: true });
+});
+
+test('a process that starts a day ahead makes records that last until that day is over', async () => {
+  freezeClocks(Date.now() + 24 * HOUR);
+  await redisStore(client).spend('id', HOUR);
+  expect(await client.pTTL('zkdilithium:spent:id')).toBeGreaterThan(24.5 * HOUR);
 });
