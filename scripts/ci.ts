@@ -4,6 +4,7 @@ import { needEmulation } from './lib/arm-node.js';
 import { type Command, runJobs } from './lib/jobs.js';
 import { needMatrix } from './lib/matrix.js';
 import { fail } from './lib/shell.js';
+import { installBetterSqlite3 } from './lib/sqlite-driver.js';
 import { needPrograms, needRedis } from './lib/system.js';
 import { ARM_TARGET, needRust, needWasmPack, WASM_TARGET } from './lib/toolchain.js';
 
@@ -19,6 +20,7 @@ const STAGES: Record<string, () => unknown> = {
   toolchain(): void {
     needRust(WASM_TARGET, ARM_TARGET);
     needRedis();
+    installBetterSqlite3();
   },
 
   /** What the checks would install. Downloads come first, while `npm test` keeps the cores busy. */

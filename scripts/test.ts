@@ -5,6 +5,7 @@ import { type Command, runInView, runJobs } from './lib/jobs.js';
 import { installAddon } from './lib/native.js';
 import { ADDON_AND_TESTS, ASSERTIONS, optimised, THOROUGH } from './lib/rust-tests.js';
 import { fail } from './lib/shell.js';
+import { installBetterSqlite3 } from './lib/sqlite-driver.js';
 import { needRedis } from './lib/system.js';
 import { needRust, needWasmBindgen, WASM_TARGET } from './lib/toolchain.js';
 import { cargoEnv, RELAXED_SIMD_FLAGS, WASM_BUILDS, type WasmBuild } from './lib/wasm-builds.js';
@@ -42,6 +43,7 @@ const SUITES = {
   /** Vitest, on the committed wasm and on the addon. */
   js(): Command[] {
     needRedis();
+    installBetterSqlite3();
     return [vitest('js')];
   },
   /** Every crate's tests and documentation examples, optimised as the addon is. */

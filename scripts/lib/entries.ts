@@ -35,7 +35,7 @@ export const ENTRIES: Entry[] = Object.entries(TABLE).map(([subpath, where]) => 
 export const EDGE_CONDITIONS = ['workerd', 'edge-light'] as const;
 export type EdgeCondition = (typeof EDGE_CONDITIONS)[number];
 
-function conditionsOf({ name, portable }: Entry): object {
+function listConditions({ name, portable }: Entry): object {
   const edge = (portable ? EDGE_CONDITIONS : []).map((condition) => [
     condition,
     { types: `./dist/esm/${name}.d.ts`, default: `./dist/${condition}/${name}.js` },
@@ -67,7 +67,7 @@ export const STUBS: Map<string, object> = new Map(
 export const MANIFEST_FIELDS = {
   files: ['dist', 'docs', 'js/cli/bin.mjs', 'native/*.node', 'native/*.txt', ...STUBS.keys()],
   exports: {
-    ...Object.fromEntries(ENTRIES.map((entry) => [entry.subpath, conditionsOf(entry)])),
+    ...Object.fromEntries(ENTRIES.map((entry) => [entry.subpath, listConditions(entry)])),
     './package.json': './package.json',
   },
 };

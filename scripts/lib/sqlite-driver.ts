@@ -22,6 +22,7 @@ function compile(prefix: string): void {
     CXXFLAGS: '-O0',
   };
   const args = ['install', '--prefix', prefix, '--no-audit', `better-sqlite3@${VERSION}`];
+  console.error('Compiling better-sqlite3, once. That needs a C++ compiler, make and Python.');
   execFileSync('npm', args, { env, stdio: 'pipe', shell: process.platform === 'win32' });
 }
 

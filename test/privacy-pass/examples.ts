@@ -3,6 +3,7 @@
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, onTestFinished } from 'vitest';
+import { installBetterSqlite3 } from '../../scripts/lib/sqlite-driver.js';
 import { exec, ROOT, remove, temporaryFolder } from '../support/install.js';
 import { freePort, start } from './processes.js';
 
@@ -17,6 +18,7 @@ export async function examplesOf(page: string, variables = {}) {
   for (const name of ['redis', 'express', 'hono', '@hono']) {
     symlinkSync(join(ROOT, 'node_modules', name), join(folder, 'node_modules', name));
   }
+  symlinkSync(installBetterSqlite3(), join(folder, 'node_modules/better-sqlite3'));
   const ports = { 8001: await freePort(), 8002: await freePort() };
   const codes = new Map();
   function write(name, code) {

@@ -8,12 +8,13 @@ import * as node from 'zkdilithium/privacy-pass/node';
 import * as unlinkable from 'zkdilithium/privacy-pass/unlinkable';
 import * as zk from 'zkdilithium/zk';
 import { remove } from '../support/install.js';
+import { openDatabase } from '../support/sqlite.js';
 import { toHex } from '../support/vectors.js';
 import { examplesOf, pageOf } from './examples.js';
 import { startRedis } from './processes.js';
 import { seedOf } from './support.js';
 
-const SECRETS = { ISSUER_SEED: toHex(seedOf(1)), ORIGIN_SECRET: toHex(seedOf(9)) };
+const SECRETS = { ISSUER_SEED: toHex(seedOf(1)) };
 
 test('every export is described', () => {
   const text = ['privacy-pass.md', 'linkable-tokens.md', 'deployment.md'].map(pageOf).join();
@@ -32,6 +33,12 @@ describe('unlinkable tokens', async () => {
     await serve('issuer.mjs');
     await serve('origin.mjs');
     check('client.mjs');
+    const records = openDatabase(join(folder, 'private/origin.db')).prepare(
+      'SELECT id FROM zkdilithium_spent',
+    );
+    expect(new Set(records.all().map(({ id }) => id.split(':')[0]))).toEqual(
+      new Set(['tag', 'pass']),
+    );
     remove(join(folder, 'wallet.json'));
     expect(() => run('client.mjs')).toThrow(
       'no credential from issuer.example: it answered with status 403',
@@ -90,8 +97,8 @@ describe('deployment', async () => {
     onTestFinished(redis.stop);
     write(
       'redeem.mjs',
-      `import { redis, shared } from './shared.mjs';
-      ${roles('...shared')}
+      `import { redis, store } from './shared.mjs';
+      ${roles('store')}
       const { challenge } = await origin.challenge();
       const pending = await createTokenRequest(challenge, keys[0], { nonce: Buffer.alloc(32) });
       const token = await pending.finalize(await issuer.issue(pending.request));
