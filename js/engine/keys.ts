@@ -26,7 +26,10 @@ export interface ExpandedSecretKey extends SecretKey {
   destroy(): void;
 }
 
-/** Runs `task` with `key` in the workspace. For this folder only. */
+/**
+ * Runs `task` with `key` in the workspace.
+ * @package
+ */
 export function withKey<T>(key: PublicKey, task: (workspace: Workspace) => T): T {
   return key.engine.use((w) => {
     key.load(w);

@@ -23,14 +23,14 @@ function absorb(start, bytes, prefix = []) {
 }
 
 /** μ under the gold key, by the definition, with no pieces. */
-function muOf(message) {
+function defineMu(message) {
   const keyState = absorb(new Uint32Array(35), gold.secretKey.subarray(64, 96), [0]);
   const elements = [...absorb(keyState, message).subarray(0, 24)];
   return Uint8Array.from(elements.flatMap((x) => [x, x >> 8, x >> 16]));
 }
 
-test('the model of μ agrees with the reference', () => {
-  expect(muOf(gold.message)).toEqual(gold.mu);
+test('the definition of μ, on the package’s Poseidon, gives the reference’s', () => {
+  expect(defineMu(gold.message)).toEqual(gold.mu);
 });
 
 describe.each(TARGETS)('%s %s', (entry, name) => {
@@ -48,7 +48,7 @@ describe.each(TARGETS)('%s %s', (entry, name) => {
 
     for (const length of [piece - 1, piece, piece + 1, 2 * piece + 1]) {
       const message = LONG.subarray(0, length);
-      const [mu, signature] = [muOf(message), key.sign(message)];
+      const [mu, signature] = [defineMu(message), key.sign(message)];
       expect(key.verifyingKey.mu(message)).toEqual(mu);
       expect(key.verifyingKey.verifyMu(signature, mu)).toBe(true);
       expect(countAttempts(signature, deriveRhoPrime(gold.secretKey, { message }))).toBeGreaterThan(

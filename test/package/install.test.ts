@@ -9,12 +9,6 @@ import { exec, installInto, packTarball, ROOT } from '../support/install.js';
 import { gold } from '../support/vectors.js';
 import { env, expectSigning, folder, node, PRINTED, top } from '../support/without-rust.js';
 
-test('the PATH of these tests has no Rust', () => {
-  for (const tool of ['cargo', 'rustc', 'wasm-pack']) {
-    expect(() => exec(tool, ['--version'], top, env)).toThrow('ENOENT');
-  }
-});
-
 describe('from npm pack', () => {
   const project = folder('packed');
   beforeAll(() => installInto(project, packTarball(top), env));

@@ -22,6 +22,8 @@ for (const name of ['npm', 'git', 'sh', 'sed', 'basename', 'uname']) {
   symlinkSync(which(name), join(bin, name));
 }
 export const env = { ...process.env, PATH: bin, npm_config_prefer_offline: 'true' };
+// A test that found Rust here would prove nothing.
+expect(() => exec('cargo', ['--version'], top, env)).toThrow('ENOENT');
 export const node = (cwd, ...args) => exec('node', args, cwd, env);
 
 const USE = `const { publicKey, secretKey } = keygen(new Uint8Array(32));
