@@ -4,5 +4,5 @@
  * @packageDocumentation
  */
 
-export { nodeGuard, nodeHandler } from './privacy-pass/common/server/node.js';
+export { nodeGuard, nodeHandler } from './privacy-pass/common/server/node/adapters.js';
 export { fileWallet } from './privacy-pass/unlinkable/wallets/file.js';

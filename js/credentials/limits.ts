@@ -5,6 +5,10 @@ export const VERSION = 1;
 
 /** The most bytes in a presentation. A longer one is `malformed`, and is not read. */
 export const MAX_PRESENTATION_LENGTH = 145_000;
+/** No presentation is shorter, so an origin refuses such bytes without looking further. */
+export const MIN_PRESENTATION_LENGTH = 40_000;
+/** The first byte of a presentation. */
+export const PRESENTATION_FORMAT = 1;
 
 export const SECRET_LENGTH = 32;
 export const ISSUER_ID_LENGTH = 32;

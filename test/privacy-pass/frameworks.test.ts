@@ -4,9 +4,10 @@ import { once } from 'node:events';
 import { getRequestListener } from '@hono/node-server';
 import express from 'express';
 import { Hono } from 'hono';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { fetchWithToken } from 'zkdilithium/privacy-pass/linkable';
 import { nodeGuard, nodeHandler } from 'zkdilithium/privacy-pass/node';
+import { silenceErrors } from './guarded-sites.js';
 import { listenNode, newIssuer, newOrigin, REQUEST_TYPE, rawRequest } from './support.js';
 
 const issuer = newIssuer({ basePath: '/api/pp' });
@@ -112,17 +113,12 @@ describe('the Node adapters', () => {
   const fail = () => {
     throw new Error('broken');
   };
-  function silenceErrors() {
-    const log = vi.spyOn(console, 'error').mockImplementation(() => {});
-    onTestFinished(() => log.mockRestore());
-    return log;
-  }
 
   test('give an error to Express, and log it under node:http', async () => {
     const log = silenceErrors();
     const plain = await listenNode(() => nodeHandler(fail));
     expect((await fetch(plain.url)).status).toBe(500);
-    expect(log).toHaveBeenCalledExactlyOnceWith(new Error('broken'));
+    expect(log).toHaveBeenCalledExactlyOnceWith(expect.any(String), new Error('broken'));
     const app = await listenNode(() =>
       express().use(nodeHandler(fail), (error, _, response, __) => response.send(error.message)),
     );
@@ -131,7 +127,7 @@ describe('the Node adapters', () => {
 
   test('let nobody in when the guard itself fails', async () => {
     silenceErrors();
-    const [guard, next] = [nodeGuard(newOrigin(), { onRefusal: fail }), vi.fn()];
+    const [guard, next] = [nodeGuard({ protect: () => fail }), vi.fn()];
     const { url } = await listenNode(() => (request, response) => guard(request, response, next));
     expect((await fetch(url)).status).toBe(500);
     expect(next).not.toHaveBeenCalled();

@@ -74,7 +74,7 @@ describe('deployment', async () => {
     import { createTokenRequest, Issuer, Origin } from 'zkdilithium/privacy-pass/linkable';
     const key = SigningKey.fromSeed(new Uint8Array(32));
     const keys = [key.verifyingKey];
-    export const issuer = new Issuer({ name: 'issuer.example', keys: [key], basePath: '/api/pp' });
+    export const issuer = new Issuer({ name: 'issuer.example', keys: [key], basePath: '/api/pp', authorize: () => true });
     export const origin = new Origin({ name: '127.0.0.1:8002', issuerName: issuer.name, keys, ${more} });`;
 
   test('every example is run below', () => {

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { SigningKey } from 'zkdilithium';
 import { createTokenRequest } from 'zkdilithium/privacy-pass/linkable';
+import { silenceErrors } from './guarded-sites.js';
 import {
   clashingKeys,
   DIRECTORY_PATH,
@@ -164,25 +165,42 @@ test.each([
   [403, () => false],
   [403, () => {}],
   [403, () => 'yes'],
-  [403, ({ headers }) => JSON.parse(headers.get('x-user'))],
-  [403, () => Promise.reject(new Error('member'))],
+  [500, ({ headers }) => JSON.parse(headers.get('x-user'))],
+  [500, () => Promise.reject(new Error('member'))],
   [429, () => new Response(null, { status: 429 })],
 ])('the hook decides: %i, case %#', async (status, authorize) => {
+  const log = silenceErrors();
   const response = await newIssuer({ authorize }).fetch(post(request, { 'x-user': 'member' }));
   expect(response.status).toBe(status);
   expect(await response.text()).not.toContain('member');
+  const logged = [['zkdilithium: the authorize hook failed', expect.any(Error)]];
+  expect(log.mock.calls).toEqual(status === 500 ? logged : []);
 });
 
-test.each([true, false])('a response that cannot be sent gives 403, with cors %s', async (cors) => {
+test('with no hook, fetch signs nothing and says what to write, and issue still signs', async () => {
+  const issuer = newIssuer({ authorize: undefined });
+  const batch = post(Uint8Array.of(0x40, 75, ...request), {
+    'content-type': 'application/private-token-generic-batch-request',
+  });
+  for (const response of await Promise.all([post(request), batch].map(issuer.fetch))) {
+    expect(response.status).toBe(403);
+    expect(await response.text()).toMatch('write authorize: () => true');
+  }
+  expect(await issuer.issue(request)).toHaveLength(2340);
+});
+
+test.each([true, false])('a response that cannot be sent gives 500, with cors %s', async (cors) => {
+  silenceErrors();
   const reused = new Response('no', { status: 429 });
   const issuer = newIssuer({ cors, authorize: () => reused });
   expect(await (await issuer.fetch(post(request))).text()).toBe('no');
-  expect((await issuer.fetch(post(request))).status).toBe(403);
+  expect((await issuer.fetch(post(request))).status).toBe(500);
   const broken = newIssuer({ cors, authorize: () => Response.error() });
-  expect((await broken.fetch(post(request))).status).toBe(403);
+  expect((await broken.fetch(post(request))).status).toBe(500);
 });
 
 test('a destroyed key gives 503, and the others still sign', async () => {
+  silenceErrors();
   const doomed = SigningKey.fromSeed(seedOf(1));
   const issuer = newIssuer({ keys: [doomed, otherKey] });
   doomed.destroy();

@@ -29,7 +29,7 @@ export function clashingKeys() {
 }
 
 export const newIssuer = (options = {}) =>
-  new Issuer({ name: 'issuer.example', keys: [key], ...options });
+  new Issuer({ name: 'issuer.example', keys: [key], authorize: () => true, ...options });
 
 const originOptions = {
   name: 'origin.example',

@@ -1,5 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { requestCredential } from 'zkdilithium/credentials';
+import { silenceErrors } from './guarded-sites.js';
 import { DIRECTORY_PATH, flipped, padded, plusQ, key as signingKey } from './support.js';
 import { key, keyOf, MEMBER, newIssuer, otherKey, outcomeOf } from './unlinkable-support.js';
 
@@ -46,17 +47,20 @@ test.each([
   [/^403 you may not/, () => false],
   [/^403 you may not/, () => {}],
   [/^403 you may not/, () => true],
-  [/^403 the attributes hook failed$/, () => Promise.reject(new Error('private'))],
+  [/^500 the attributes hook failed$/, () => Promise.reject(new Error('private'))],
   [/^429 later$/, () => new Response('later', { status: 429 })],
   [/^503 .*attributes.born must be a real date/, () => ({ ...MEMBER, born: 'private' })],
   [/^503 .*attributes.expires is missing/, () => ({ ...MEMBER, expires: undefined })],
 ])('the hook decides: %s, case %#', async (expected, attributes) => {
+  const log = silenceErrors();
   const outcome = await outcomeOf(await newIssuer({ attributes }).fetch(post(request)));
   expect(outcome).toMatch(expected);
   expect(outcome).not.toMatch('private');
+  expect(log).toHaveBeenCalledTimes(outcome.startsWith('5') ? 1 : 0);
 });
 
 test('a destroyed key gives 503', async () => {
+  silenceErrors();
   const doomed = keyOf(1);
   const issuer = newIssuer({ keys: [doomed] });
   doomed.destroy();

@@ -2,7 +2,7 @@
 
 import { once } from 'node:events';
 import fc from 'fast-check';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { MAX_PRESENTATION_LENGTH } from 'zkdilithium/credentials';
 import { memoryStore } from 'zkdilithium/privacy-pass';
 import { nodeHandler } from 'zkdilithium/privacy-pass/node';
@@ -81,6 +81,8 @@ describe('the order of checks', () => {
       ['too-long', Buffer.concat([token], MAX_TOKEN + 1)],
       ['malformed', token.subarray(0, 66)],
       ['malformed', new Uint8Array(1)],
+      ['malformed', token.subarray(0, 66 + 39_999)],
+      ['malformed', flipped(token, 66)],
       ['wrong-type', flipped(token, 1)],
       ['unknown-challenge', flipped(token, 33)],
       ['unknown-key', flipped(token, 65)],
@@ -89,7 +91,7 @@ describe('the order of checks', () => {
     }
     expect(await origin.redeem('text', ADULT)).toMatchObject(refused('malformed'));
     expect(verify).not.toHaveBeenCalled();
-    expect(await origin.redeem(flipped(token, 66), ADULT)).toEqual(refused('invalid-proof'));
+    expect(await origin.redeem(flipped(token, 103), ADULT)).toEqual(refused('invalid-proof'));
     expect(shared.store.spend).not.toHaveBeenCalled();
     expect(await origin.redeem(token, ADULT)).toEqual(VISIT);
     // The window, 30 s to prove, and five minutes each for a slow peer and for the store's clock.
@@ -291,22 +293,40 @@ describe('the work that an origin takes on', () => {
     expect([await outcomeOf(response), body.pulls]).toEqual(['413 too-long', pulls]);
   });
 
-  test('bodies that stall hold a bounded number of bytes, and give them back', async () => {
-    const { hosts, token: makeToken } = world({ origin: { maxPending: 2 } });
-    const [route, token] = [hosts['shop.example'], await makeToken()];
+  test('junk takes no place, and copies of a token take one', async () => {
+    freezeClocks();
+    const verify = vi.fn(STAND_IN.verify);
+    const { hosts, token } = world({ origin: { verify, maxPending: 16 } });
+    const [copied, honest] = [await token(), await token()];
+    const bodies = [
+      ...Array(128).fill(honest.subarray(0, 67)),
+      ...[1, 33, 65, 66].flatMap((at) => Array(4).fill(flipped(honest, at))),
+      ...Array(4).fill(copied),
+      honest,
+    ];
+    const answers = await Promise.all(bodies.map((body) => hosts['shop.example'](posting(body))));
+    const statuses = answers.map(({ status }) => status);
+    expect(statuses).toEqual([...Array(144).fill(401), 200, 429, 429, 429, 200]);
+    expect(verify).toHaveBeenCalledTimes(2);
+  });
+
+  test('the slowest of 128 stalled uploads gives way, and the rest give their room back', async () => {
+    const { hosts, token } = world();
+    const [route, tokens] = [hosts['shop.example'], [await token(), await token()]];
     vi.useFakeTimers({ toFake: ['setTimeout'] });
-    const stall = (size) =>
-      route(
-        posting(new ReadableStream({ start: (stream) => stream.enqueue(new Uint8Array(size)) })),
+    onTestFinished(() => void vi.useRealTimers());
+    const start = (stream) => stream.enqueue(new Uint8Array(MAX_TOKEN - 1));
+    for (const honest of tokens) {
+      const stalled = Array.from({ length: 128 }, () =>
+        route(posting(new ReadableStream({ start }))),
       );
-    // Many small ones keep nobody out, but there is room for only four of the greatest size.
-    const pending = [...Array(100).fill(10), ...Array(6).fill(MAX_TOKEN - 1000)].map(stall);
-    await vi.advanceTimersByTimeAsync(10_000);
-    vi.useRealTimers();
-    const statuses = (await Promise.all(pending)).map(({ status }) => status);
-    expect(statuses).toEqual([...Array(104).fill(408), 503, 503]);
-    expect((await route(posting(Buffer.concat([token], MAX_TOKEN)))).status).toBe(401);
-    expect((await route(posting(token))).status).toBe(200);
+      await vi.advanceTimersByTimeAsync(1);
+      const answer = route(posting(honest));
+      await vi.advanceTimersByTimeAsync(10_000);
+      expect((await answer).status).toBe(200);
+      const outcomes = await Promise.all(stalled.map(async (each) => outcomeOf(await each)));
+      expect(outcomes).toEqual(['503 busy', ...Array(127).fill('408 too-slow')]);
+    }
   });
 
   test('over a socket, a slow body gets 408 and a truncated one frees its place', async () => {

@@ -12,6 +12,7 @@ import {
   UnlinkableIssuer,
   UnlinkableOrigin,
 } from 'zkdilithium/privacy-pass/unlinkable';
+import { PRESENTATION_FORMAT } from '../../js/credentials/limits.js';
 import { seedOf } from './support.js';
 
 export const SCHEMA = { born: 'date', country: 'text', expires: 'date' };
@@ -46,12 +47,15 @@ export const STAND_IN = {
     const secret = credential.toBytes().subarray(1, 33);
     const tag = digest(secret, info.id, policy.audience, policy.limit, policy.scope, counter);
     const shown = Object.fromEntries(policy.show.map((name) => [name, attributes[name]]));
-    return Buffer.from(JSON.stringify({ statement: digest(info.id, policy), tag, shown }));
+    const claims = JSON.stringify({ statement: digest(info.id, policy), shown }).padEnd(50_000);
+    const head = [Uint8Array.of(PRESENTATION_FORMAT), Buffer.from(tag, 'hex').subarray(0, 36)];
+    return Buffer.concat([...head, Buffer.from(claims)]);
   },
   async verify(presentation, info, policy) {
-    const { statement, tag, shown } = await new Response(presentation).json().catch(() => ({}));
+    const claims = new Response(presentation.subarray(37));
+    const { statement, shown } = await claims.json().catch(() => ({}));
     if (statement !== digest(info.id, policy)) return { ok: false, reason: 'invalid-proof' };
-    return { ok: true, attributes: shown, tag: Buffer.from(tag, 'hex').subarray(0, 36) };
+    return { ok: true, attributes: shown, tag: presentation.slice(1, 37) };
   },
 };
 

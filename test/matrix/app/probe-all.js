@@ -33,7 +33,7 @@ async function probeFiles({ SigningKey, VerifyingKey }) {
 function newParties({ SigningKey }, { Issuer, Origin }) {
   const key = SigningKey.generate();
   const issuerName = 'issuer.example';
-  const issuer = new Issuer({ name: issuerName, keys: [key] });
+  const issuer = new Issuer({ name: issuerName, keys: [key], authorize: () => true });
   const origin = new Origin({ name: 'origin.example', issuerName, keys: [key.verifyingKey] });
   return { key, issuerName, issuer, origin };
 }

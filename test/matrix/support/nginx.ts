@@ -8,8 +8,9 @@ import { remove, temporaryFolder } from '../../support/install.js';
 
 /**
  * Serves these `location` blocks on `port` until the test ends. Its root holds an `index.html`.
+ * @param settings - Further directives for the `http` block.
  */
-export async function startNginx(port: number, locations: string) {
+export async function startNginx(port: number, locations: string, settings = '') {
   const folder = temporaryFolder();
   const paths = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
     (name) => `${name}_temp_path ${name};`,
@@ -19,7 +20,7 @@ export async function startNginx(port: number, locations: string) {
     join(folder, 'nginx.conf'),
     `daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
     http {
-      access_log off; ${paths.join(' ')}
+      access_log off; ${paths.join(' ')} ${settings}
       server { listen 127.0.0.1:${port}; root .; location = /ready { return 204; } ${locations} }
     }`,
   );

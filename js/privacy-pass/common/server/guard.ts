@@ -1,8 +1,12 @@
 /** A protected route, for either token type. */
 
 import { checkFunction } from '../../../shared/arguments.js';
-import { type Cors, checkRequest, corsOf, EXPOSED, refusal, withCors } from './http.js';
+import { logFailure, notifyHook } from '../hooks.js';
+import { markPrivate } from './caching.js';
+import { checkCors, EXPOSED, serveWithCors } from './cors.js';
+import { buildRefusal, checkRequest, copyResponse } from './http.js';
 import type { Refusal } from './redeemer.js';
+import type { Escort } from './visits.js';
 
 /** What `protect` takes for either token type. An unknown option is a `TypeError`. */
 export interface RouteOptions<Reason> {
@@ -11,7 +15,10 @@ export interface RouteOptions<Reason> {
    * pages may, with cookies. By default none can.
    */
   cors?: boolean | readonly string[] | undefined;
-  /** Sees each refusal, and the `cause` of a failure, which the client is not told. */
+  /**
+   * Sees each refusal, and the `cause` of a failure, which the client is not told. Without it, the
+   * origin's own failures go to `console.error`. If it throws or rejects, that is logged.
+   */
   onRefusal?:
     | ((refusal: { reason: Reason; cause?: unknown }, request: Request) => void)
     | undefined;
@@ -31,6 +38,15 @@ export interface HttpRefusal extends Refusal<string> {
   status?: number;
   /** In seconds. */
   retryAfter?: number;
+  /** Parameters to add to the challenge. */
+  parameters?: string;
+}
+
+/** A request that is let in. It has no escort if an outer guard has let it in already. */
+export interface Admission<Verdict> {
+  ok: true;
+  verdict: Verdict;
+  escort?: Escort;
 }
 
 /** A token type, as a route sees it. Neither method throws, unless the platform fails. */
@@ -38,7 +54,7 @@ export interface Gate<Verdict extends { ok: true }> {
   /** The `WWW-Authenticate` value. */
   challenge(): string;
   /** Lets a request in, refuses it, or answers it in place of the route. */
-  admit(request: Request): Promise<Verdict | HttpRefusal | Response>;
+  admit(request: Request): Promise<Admission<Verdict> | HttpRefusal | Response>;
 }
 
 /** The token may be good, so a new challenge would only waste another. */
@@ -50,7 +66,7 @@ export function guard<Verdict extends { ok: true }, Rest extends unknown[]>(
   options: Record<(typeof ROUTE_OPTIONS)[number], unknown>,
 ): (request: Request, ...rest: Rest) => Promise<Response> {
   checkFunction(handler, 'handler');
-  const cors: Cors = corsOf(options.cors);
+  const cors = checkCors(options.cors);
   const onRefusal = options.onRefusal as RouteOptions<string>['onRefusal'];
   if (onRefusal !== undefined) checkFunction(onRefusal, 'options.onRefusal');
 
@@ -63,20 +79,37 @@ export function guard<Verdict extends { ok: true }, Rest extends unknown[]>(
     };
     if (retryAfter !== undefined) headers['retry-after'] = String(retryAfter);
     try {
-      if (status === 401) headers['www-authenticate'] = gate.challenge();
+      if (status === 401)
+        headers['www-authenticate'] = gate.challenge() + (refused.parameters ?? '');
     } catch (failure) {
       return turnAway({ ok: false, reason: 'internal', cause: failure }, request);
     }
-    onRefusal?.(cause === undefined ? { reason } : { reason, cause }, request);
-    return refusal(status, reason, headers);
+    if (onRefusal) {
+      const told = cause === undefined ? { reason } : { reason, cause };
+      void notifyHook('onRefusal', () => onRefusal(told, request));
+    } else if (OUR_FAULTS.includes(reason)) {
+      logFailure(`a visitor was refused: ${reason}`, cause);
+    }
+    return buildRefusal(status, reason, headers);
   }
 
   return async (request, ...rest) => {
     checkRequest(request);
-    return withCors(cors, request, async () => {
+    return serveWithCors(cors, request, async () => {
       const outcome = await gate.admit(request);
       if (outcome instanceof Response) return outcome;
-      return outcome.ok ? handler(request, outcome, ...rest) : turnAway(outcome, request);
+      if (!outcome.ok) return turnAway(outcome, request);
+      const serve = async (): Promise<Response> =>
+        makePrivate(await handler(request, outcome.verdict, ...rest));
+      return outcome.escort ? outcome.escort(serve) : serve();
     });
   };
+}
+
+function makePrivate(answer: Response): Response {
+  // The switch to a WebSocket is never cached, and some runtimes cannot copy it.
+  if (answer?.status === 101) return answer;
+  const response = copyResponse(answer);
+  markPrivate(response.headers);
+  return response;
 }

@@ -3,18 +3,12 @@
 import { checkString } from '../../../shared/arguments.js';
 import type { ZkDilithiumError } from '../../../shared/errors.js';
 import type { OwnedBytes } from '../../../shared/types.js';
+import { logFailure } from '../hooks.js';
 import { parseUrl } from '../names.js';
-import { hasMediaType, readBody } from '../wire/body.js';
+import { type BodyFault, hasMediaType, isBodyTaken, readBody } from '../wire/body.js';
 import { DIRECTORY_PATH, DIRECTORY_TYPE, type IssuerDirectory } from '../wire/issuer-http.js';
-import {
-  BODY_TIMEOUT,
-  type Cors,
-  checkRequest,
-  corsOf,
-  pathOf,
-  refusal,
-  withCors,
-} from './http.js';
+import { type Cors, checkCors, serveWithCors } from './cors.js';
+import { BODY_TIMEOUT, buildRefusal, checkRequest, copyResponse, readUrl } from './http.js';
 
 const REQUEST_PATH = '/token-request';
 
@@ -49,14 +43,7 @@ export interface Issuance {
   publicKeys(): readonly string[];
 }
 
-export function issued(body: OwnedBytes, mediaType: string, status = 200): Response {
-  return new Response(body, {
-    status,
-    headers: { 'content-type': mediaType, 'cache-control': 'no-store' },
-  });
-}
-
-/** What the application's hook gives, if `allows` holds for it. Otherwise the refusal to send. */
+/** What the application's hook gives, if `allows` accepts it. Otherwise the refusal to send. */
 export async function askHook<T>(
   name: string,
   hook: () => unknown,
@@ -64,17 +51,17 @@ export async function askHook<T>(
 ): Promise<T | Response> {
   try {
     const answer = await hook();
-    // A copy, whose headers can change. This throws for a response that cannot be sent.
-    if (answer instanceof Response) return new Response(answer.body, answer);
-    return allows(answer) ? answer : refusal(403, 'you may not have a token');
-  } catch {
-    // Bad credentials can make a hook throw, and its message is not for the client.
-    return refusal(403, `the ${name} hook failed`);
+    if (answer instanceof Response) return copyResponse(answer);
+    return allows(answer) ? answer : buildRefusal(403, 'you may not have a token');
+  } catch (error) {
+    // The error's message is not for the client.
+    logFailure(`the ${name} hook failed`, error);
+    return buildRefusal(500, `the ${name} hook failed`);
   }
 }
 
 /** Without its closing slash. */
-function basePathOf(value: unknown = '/'): string {
+function checkBasePath(value: unknown = '/'): string {
   const path = checkString(value, 'options.basePath');
   const isPlain = /^\/(?!\/)/.test(path) && parseUrl(`http://host${path}`)?.pathname === path;
   if (isPlain) return path.replace(/\/$/, '');
@@ -88,8 +75,8 @@ export class IssuerService {
 
   constructor(issuance: Issuance, options: { basePath: unknown; cors: unknown }) {
     this.#issuance = issuance;
-    this.#basePath = basePathOf(options.basePath);
-    this.#cors = corsOf(options.cors);
+    this.#basePath = checkBasePath(options.basePath);
+    this.#cors = checkCors(options.cors);
   }
 
   directory(): IssuerDirectory {
@@ -104,22 +91,22 @@ export class IssuerService {
 
   async fetch(request: Request): Promise<Response> {
     checkRequest(request);
-    return withCors(this.#cors, request, () => this.#serve(request));
+    return serveWithCors(this.#cors, request, () => this.#serve(request));
   }
 
   async #serve(request: Request): Promise<Response> {
-    const path = pathOf(request);
-    if (path === undefined) return refusal(400, 'the URL is malformed');
+    const path = readUrl(request)?.pathname;
+    if (path === undefined) return buildRefusal(400, 'the URL is malformed');
     // A proxy or a framework may have taken the base path off.
     const isAt = (route: string): boolean => path === route || path === this.#basePath + route;
     if (isAt(DIRECTORY_PATH)) return this.#serveDirectory(request);
     if (isAt(REQUEST_PATH)) return this.#serveRequest(request);
-    return refusal(404, 'the issuer has nothing at this path');
+    return buildRefusal(404, 'the issuer has nothing at this path');
   }
 
   #serveDirectory({ method }: Request): Response {
     if (method !== 'GET' && method !== 'HEAD') {
-      return refusal(405, 'the method must be GET', { allow: 'GET, HEAD' });
+      return buildRefusal(405, 'the method must be GET', { allow: 'GET, HEAD' });
     }
     return new Response(method === 'GET' ? JSON.stringify(this.directory()) : null, {
       headers: { 'content-type': DIRECTORY_TYPE, 'cache-control': 'max-age=300' },
@@ -128,23 +115,30 @@ export class IssuerService {
 
   async #serveRequest(request: Request): Promise<Response> {
     if (request.method !== 'POST') {
-      return refusal(405, 'the method must be POST', { allow: 'POST' });
+      return buildRefusal(405, 'the method must be POST', { allow: 'POST' });
     }
     const { formats } = this.#issuance;
     const format = formats.find(({ mediaType }) => hasMediaType(request, mediaType));
     if (!format) {
       const types = formats.map(({ mediaType }) => mediaType);
-      return refusal(415, `the content type must be ${types.join(' or ')}`);
+      return buildRefusal(415, `the content type must be ${types.join(' or ')}`);
     }
     const limits = { maxLength: format.maxLength, timeout: BODY_TIMEOUT };
-    const body = await readBody(request, limits).catch(() => null);
-    if (body === null) return refusal(400, 'the body cannot be read');
-    if (body === 'too-slow') return refusal(408, 'the body came too slowly');
-    if (typeof body === 'string') return refusal(422, format.tooLong);
+    let body: OwnedBytes | BodyFault;
+    try {
+      body = await readBody(request, limits);
+    } catch (error) {
+      if (!isBodyTaken(error)) return buildRefusal(400, 'the body cannot be read');
+      logFailure('the issuer cannot read a request', error);
+      return buildRefusal(500, (error as Error).message);
+    }
+    if (body === 'too-slow') return buildRefusal(408, 'the body came too slowly');
+    if (typeof body === 'string') return buildRefusal(422, format.tooLong);
     try {
       return await format.answer(body, request);
     } catch (error) {
-      return refusal(503, `the issuer cannot sign: ${(error as ZkDilithiumError).code}`);
+      logFailure('the issuer cannot sign', error);
+      return buildRefusal(503, `the issuer cannot sign: ${(error as ZkDilithiumError).code}`);
     }
   }
 }

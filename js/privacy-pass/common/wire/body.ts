@@ -10,22 +10,39 @@ export interface BodyLimits {
   maxLength: number;
   /** For the whole body, in milliseconds. */
   timeout?: number;
-  /** Asked before the buffer grows by so many bytes. */
-  mayGrow?(bytes: number): boolean;
+  /** Is told before the buffer grows by so many bytes. */
+  onGrow?(bytes: number): void;
+  /** Ends the reading early, as `too-slow`. */
+  signal?: AbortSignal;
 }
 
-export type BodyFault = 'too-long' | 'too-slow' | 'busy';
+export type BodyFault = 'too-long' | 'too-slow';
+
+/** Something in front of the handler has read the body: the server's fault, and not the client's. */
+export class BodyTakenError extends Error {
+  override readonly name = 'BodyTakenError';
+
+  constructor() {
+    super('a body parser has read the body already');
+  }
+}
+
+/** By name, since the adapter may come from the other of the package's ESM and CJS copies. */
+export const isBodyTaken = (error: unknown): boolean =>
+  (error as Error | undefined)?.name === 'BodyTakenError';
 
 /** The body, or the first limit that it passes. The rest stays unread. It throws if the body breaks. */
 export async function readBody(
   message: Request | Response,
-  { maxLength, timeout, mayGrow }: BodyLimits,
+  { maxLength, timeout, onGrow, signal }: BodyLimits,
 ): Promise<OwnedBytes | BodyFault> {
+  if (message.bodyUsed || message.body?.locked) throw new BodyTakenError();
   // A `Request` in Firefox has no `body`, and its content is in memory already.
   const stream = message.body ?? (await message.blob()).stream();
   const reader = stream.getReader();
   let giveUp: (() => void) | undefined;
   const timer = timeout === undefined ? undefined : setTimeout(() => giveUp?.(), timeout);
+  signal?.addEventListener('abort', () => giveUp?.());
   let bytes = new Uint8Array(0);
   let length = 0;
   let chunk: ReadableStreamReadResult<Uint8Array> | undefined;
@@ -36,13 +53,13 @@ export async function readBody(
         giveUp = () => resolve(undefined);
         reader.read().then(resolve, reject);
       });
-      if (!chunk) return 'too-slow';
+      if (!chunk || signal?.aborted) return 'too-slow';
       if (chunk.done) return bytes.slice(0, length);
       const end = length + chunk.value.length;
       if (end > maxLength) return 'too-long';
       if (end > bytes.length) {
         const size = Math.min(bytes.length + end, maxLength);
-        if (mayGrow?.(size - bytes.length) === false) return 'busy';
+        onGrow?.(size - bytes.length);
         const larger = new Uint8Array(size);
         larger.set(bytes);
         bytes = larger;

@@ -7,12 +7,11 @@ import { readBe16 } from '../../../shared/bytes.js';
 import { ZkDilithiumError } from '../../../shared/errors.js';
 import type { Bytes, OwnedBytes, SigningKey } from '../../../shared/types.js';
 import { checkServerName } from '../../common/names.js';
-import { refusal } from '../../common/server/http.js';
+import { buildIssued, buildRefusal } from '../../common/server/http.js';
 import {
   askHook,
   type CommonIssuerOptions,
   IssuerService,
-  issued,
 } from '../../common/server/issuer-service.js';
 import { type IssuerDirectory, SINGLE } from '../../common/wire/issuer-http.js';
 import { signingKeyOf, truncatedKeyId } from '../key-ids.js';
@@ -28,6 +27,8 @@ import { MU_AT, REQUEST_LENGTH } from '../wire/token.js';
 import { checkTokenType } from '../wire/token-type.js';
 
 const WRONG_LENGTH = `request must have ${REQUEST_LENGTH} bytes`;
+const NO_HOOK =
+  'the Issuer needs options.authorize: to sign for everyone, write authorize: () => true';
 
 /** Options for {@link Issuer}. An unknown option is a `TypeError`. */
 export interface IssuerOptions extends CommonIssuerOptions {
@@ -36,10 +37,10 @@ export interface IssuerOptions extends CommonIssuerOptions {
   /** By default 0x5A44, which is unregistered. */
   tokenType?: number | undefined;
   /**
-   * Decides who may have a token from {@link Issuer.fetch}; without it, everyone may. It sees only
+   * Decides who may have a token from {@link Issuer.fetch}; without it, nobody may. It sees only
    * well-formed requests, whose bodies have been read. `true` allows, a `Response` is sent as it
-   * is, and anything else, an exception included, gives 403. A batch calls it once for each token,
-   * until it refuses.
+   * is, and anything else gives 403. An exception is logged, and gives 500. A batch calls it once
+   * for each token, until it refuses.
    */
   authorize?:
     | ((request: Request) => boolean | Response | PromiseLike<boolean | Response>)
@@ -47,7 +48,7 @@ export interface IssuerOptions extends CommonIssuerOptions {
 }
 
 /** By truncated id, in order of preference. */
-function keysOf(value: unknown, name: string): Map<number, SigningKey> {
+function indexKeys(value: unknown, name: string): Map<number, SigningKey> {
   const keys = new Map<number, SigningKey>();
   for (const [index, key] of checkList(value, name, 1, signingKeyOf).entries()) {
     const id = truncatedKeyId(key.verifyingKey);
@@ -99,7 +100,7 @@ export class Issuer {
     this.#tokenType = checkTokenType(tokenType);
     if (authorize !== undefined) checkFunction(authorize, 'options.authorize');
     this.#authorize = authorize as IssuerOptions['authorize'];
-    this.#keys = keysOf(keys, 'options.keys');
+    this.#keys = indexKeys(keys, 'options.keys');
     const single = {
       mediaType: SINGLE.request,
       maxLength: REQUEST_LENGTH,
@@ -116,7 +117,7 @@ export class Issuer {
       {
         tokenType: this.#tokenType,
         formats: [single, batch],
-        publicKeys: () => this.#listedKeys(),
+        publicKeys: () => this.#listKeys(),
       },
       fields,
     );
@@ -127,7 +128,7 @@ export class Issuer {
    * @throws `ZkDilithiumError` `INVALID_KEY` if two have the same truncated id.
    */
   setKeys(keys: readonly SigningKey[]): void {
-    this.#keys = keysOf(keys, 'keys');
+    this.#keys = indexKeys(keys, 'keys');
     this.#publicKeys = undefined;
   }
 
@@ -137,7 +138,7 @@ export class Issuer {
    */
   async issue(request: Bytes): Promise<OwnedBytes> {
     const bytes = viewBytes(request, 'request');
-    const key = this.#keyFor(bytes);
+    const key = this.#findKey(bytes);
     if (typeof key === 'string') throw new ZkDilithiumError('INVALID_TOKEN_REQUEST', key);
     return sign(key, bytes);
   }
@@ -150,7 +151,7 @@ export class Issuer {
   /** Serves the directory and `/token-request`. It is bound, so it can be passed as a handler. */
   readonly fetch = (request: Request): Promise<Response> => this.#service.fetch(request);
 
-  #listedKeys(): string[] {
+  #listKeys(): string[] {
     this.#publicKeys ??= Array.from(this.#keys.values(), (key) =>
       toBase64url(key.verifyingKey.toBytes()),
     );
@@ -158,7 +159,7 @@ export class Issuer {
   }
 
   /** The key that a request asks for, or what is wrong with the request. */
-  #keyFor(request: Uint8Array): SigningKey | string {
+  #findKey(request: Uint8Array): SigningKey | string {
     if (request.length !== REQUEST_LENGTH) return WRONG_LENGTH;
     if (readBe16(request) !== this.#tokenType) return 'request has an unsupported token type';
     if (!isInField(request, MU_AT, REQUEST_LENGTH)) {
@@ -168,32 +169,33 @@ export class Issuer {
   }
 
   async #answer(body: Uint8Array, request: Request): Promise<Response> {
-    const key = this.#keyFor(body);
-    if (typeof key === 'string') return refusal(422, key);
-    return (await this.#denial(request)) ?? issued(sign(key, body), SINGLE.response);
+    const key = this.#findKey(body);
+    if (typeof key === 'string') return buildRefusal(422, key);
+    return (await this.#askAuthorize(request)) ?? buildIssued(sign(key, body), SINGLE.response);
   }
 
   async #answerBatch(body: Uint8Array, request: Request): Promise<Response> {
     const items = decodeBatchRequest(body, this.#tokenType);
-    if (!items) return refusal(422, 'the batch is malformed, or has an unsupported token type');
+    if (!items)
+      return buildRefusal(422, 'the batch is malformed, or has an unsupported token type');
     const granted = new Map<SigningKey, number[]>();
     let denial: Response | undefined;
     for (const [index, item] of items.entries()) {
-      const key = this.#keyFor(item);
+      const key = this.#findKey(item);
       if (typeof key === 'string') continue;
       // A hook that counts its calls must not let a whole batch by as one token.
-      denial ??= await this.#denial(request);
+      denial ??= await this.#askAuthorize(request);
       if (!denial) granted.set(key, [...(granted.get(key) ?? []), index]);
     }
     const signatures = signGranted(items, granted);
-    if (!signatures.some(Boolean)) return denial ?? refusal(400, 'no request can be signed');
+    if (!signatures.some(Boolean)) return denial ?? buildRefusal(400, 'no request can be signed');
     const status = signatures.every(Boolean) ? 200 : 206;
-    return issued(encodeBatchResponse(signatures, this.#tokenType), BATCH.response, status);
+    return buildIssued(encodeBatchResponse(signatures, this.#tokenType), BATCH.response, status);
   }
 
-  async #denial(request: Request): Promise<Response | undefined> {
+  async #askAuthorize(request: Request): Promise<Response | undefined> {
     const authorize = this.#authorize;
-    if (!authorize) return undefined;
+    if (!authorize) return buildRefusal(403, NO_HOOK);
     const verdict = await askHook(
       'authorize',
       () => authorize(request),

@@ -23,6 +23,7 @@ import {
   type TokenCheck,
   type TrustedKey,
 } from '../../common/server/redeemer.js';
+import { type Ticket, Visits } from '../../common/server/visits.js';
 import type { TimeWindow } from '../../common/server/windows.js';
 import { encodeWwwAuthenticate, MAX_AUTHORIZATION } from '../../common/wire/headers.js';
 import { keyId, verifyingKeyOf } from '../key-ids.js';
@@ -30,6 +31,7 @@ import { isInField, isSigned } from '../opening.js';
 import { findToken } from '../wire/authorization.js';
 import { DIGEST_AT, KEY_ID_AT, NONCE_AT, R_AT, SIGNATURE_AT, TOKEN_LENGTH } from '../wire/token.js';
 import { checkTokenType } from '../wire/token-type.js';
+import { createTokenGate } from './token-gate.js';
 
 /** Options for {@link Origin}. An unknown option is a `TypeError`. */
 export interface OriginOptions extends CommonOriginOptions {
@@ -78,16 +80,19 @@ export type Redemption = { ok: true } | { ok: false; reason: RefusalReason; caus
 
 const OPTIONS = [...COMMON_OPTIONS, 'keys', 'tokenType', 'maxAge', 'includeKey'] as const;
 
-const SIGNED: TokenCheck<LoadableKey, Redemption, 'malformed' | 'invalid-signature'> = {
+const checkSignature = (
+  onGenuine?: (ticket: Ticket) => void,
+): TokenCheck<LoadableKey, Redemption, 'malformed' | 'invalid-signature'> => ({
   digestAt: DIGEST_AT,
   keyIdAt: KEY_ID_AT,
-  verify(token, key) {
+  verify(token, key, { expiry }) {
     if (!isInField(token, R_AT, SIGNATURE_AT)) return refuse('malformed');
     if (!isSigned(key, token)) return refuse('invalid-signature');
     const id = toBase64url(token.subarray(NONCE_AT, DIGEST_AT));
+    onGenuine?.({ id, expiry, redirects: 0 });
     return { ok: true, id, verdict: { ok: true } };
   },
-};
+});
 
 /** The bytes of a token, which the caller cannot change any more, or why there are none. */
 function readToken(presented: unknown, tokenType: number): Uint8Array | Redemption {
@@ -117,6 +122,7 @@ export class Origin {
   readonly #maxAge: number;
   readonly #includeKey: boolean | undefined;
   readonly #redeemer: Redeemer;
+  readonly #visits: Visits<true>;
   #keys: TrustedKey<LoadableKey>[];
   /** The last `WWW-Authenticate` value that was made with the key. */
   #long: { window: TimeWindow; header: string } | undefined;
@@ -138,6 +144,7 @@ export class Origin {
       // The context fixes the expiry, so all who share the secret agree on it, whatever their maxAge.
       context: (start) => `zkdilithium token context ${start + 2 * length}`,
     });
+    this.#visits = new Visits(settings.name, this.#redeemer);
   }
 
   /**
@@ -179,11 +186,12 @@ export class Origin {
     handler: ProtectedHandler<{ ok: true }, Rest>,
     options: RouteOptions<RefusalReason> = {},
   ): (request: Request, ...rest: Rest) => Promise<Response> {
-    const gate = {
-      challenge: () => this.#header(this.#redeemer.current(), this.#includeKey ?? false),
-      admit: async ({ headers }: Request) =>
-        (await this.#redeemer.prepare()) ?? this.redeem(headers.get('authorization')),
-    };
+    const gate = createTokenGate(
+      this.#visits,
+      () => this.#header(this.#redeemer.current(), this.#includeKey ?? false),
+      async (token, onGenuine) =>
+        (await this.#redeemer.prepare()) ?? this.#redeem(token, onGenuine),
+    );
     return guard(gate, handler, checkFields(options, 'options', ROUTE_OPTIONS));
   }
 
@@ -192,11 +200,15 @@ export class Origin {
    * @param token - A token's bytes, or a request's `Authorization` value.
    */
   async redeem(token: Bytes | string | null | undefined): Promise<Redemption> {
+    return this.#redeem(token);
+  }
+
+  async #redeem(token: unknown, onGenuine?: (ticket: Ticket) => void): Promise<Redemption> {
     try {
       const bytes = readToken(token, this.#tokenType);
       if ('ok' in bytes) return bytes;
       if (bytes.length !== TOKEN_LENGTH) return refuse('malformed');
-      return await this.#redeemer.redeem(bytes, this.#keys, SIGNED);
+      return await this.#redeemer.redeem(bytes, this.#keys, checkSignature(onGenuine));
     } catch (cause) {
       return { ok: false, reason: 'internal', cause };
     }

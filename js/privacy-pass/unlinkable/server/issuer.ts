@@ -6,13 +6,13 @@ import { checkFields, checkFunction } from '../../../shared/arguments.js';
 import { toBase64url } from '../../../shared/base64url.js';
 import { matchesAt } from '../../../shared/bytes.js';
 import { describe } from '../../../shared/describe.js';
+import { logFailure } from '../../common/hooks.js';
 import { checkServerName } from '../../common/names.js';
-import { refusal } from '../../common/server/http.js';
+import { buildIssued, buildRefusal } from '../../common/server/http.js';
 import {
   askHook,
   type CommonIssuerOptions,
   IssuerService,
-  issued,
 } from '../../common/server/issuer-service.js';
 import type { IssuerDirectory } from '../../common/wire/issuer-http.js';
 import { CREDENTIAL, TOKEN_TYPE } from '../wire/messages.js';
@@ -29,8 +29,8 @@ export interface UnlinkableIssuerOptions extends CommonIssuerOptions {
   keys: readonly CredentialIssuer[];
   /**
    * Decides who gets a credential, and what it says. It sees only well-formed requests, whose bodies
-   * have been read. A `Response` is sent as it is. Anything else but attributes, an exception
-   * included, gives 403.
+   * have been read. A `Response` is sent as it is. Anything else but attributes gives 403. An
+   * exception is logged, and gives 500.
    * @param holder - 48 characters that stand for the client's secret. Each secret has a quota of its
    * own, so keep one holder for each account, and refuse any other.
    * @param info - The key that was asked for, with its schema.
@@ -106,15 +106,16 @@ export class UnlinkableIssuer {
 
   async #answer(body: Uint8Array, request: Request): Promise<Response> {
     const read = this.#read(body);
-    if (typeof read === 'string') return refusal(422, read);
+    if (typeof read === 'string') return buildRefusal(422, read);
     const [hook, { key, holder }] = [this.#attributes, read];
     const given = await askHook('attributes', () => hook(request, holder, key.info), isAttributes);
     if (given instanceof Response) return given;
     try {
-      return issued(await key.issue(body, given), CREDENTIAL.response);
+      return buildIssued(await key.issue(body, given), CREDENTIAL.response);
     } catch (error) {
       if (!(error instanceof TypeError || error instanceof RangeError)) throw error;
-      return refusal(503, `the hook's attributes do not fit the schema: ${error.message}`);
+      logFailure("the hook's attributes do not fit the schema", error);
+      return buildRefusal(503, `the hook's attributes do not fit the schema: ${error.message}`);
     }
   }
 }

@@ -49,7 +49,7 @@ import {
 } from '../wire/policy.js';
 import { issuerInfosOf, keysThatFit } from './credential-keys.js';
 import { Intake } from './intake.js';
-import { type Finish, PassGate } from './pass-gate.js';
+import { type Finish, Gatehouse, PassGate } from './pass-gate.js';
 
 /** Options for {@link UnlinkableOrigin}. An unknown option is a `TypeError`. */
 export interface UnlinkableOriginOptions extends CommonOriginOptions {
@@ -86,7 +86,7 @@ export type UnlinkableRefusalReason =
   | 'too-long'
   /** The token did not arrive within `bodyTimeout`. */
   | 'too-slow'
-  /** The token is too short or is not bytes, or its body broke off. */
+  /** The token is too short, is of another format or is not bytes, or its body broke off. */
   | 'malformed'
   /** The token is of another type. */
   | 'wrong-type'
@@ -142,6 +142,7 @@ export class UnlinkableOrigin {
   readonly #verify: VerifyPresentation;
   readonly #intake: Intake;
   readonly #redeemer: Redeemer;
+  readonly #gatehouse: Gatehouse;
   #keys: TrustedKey<IssuerInfo>[];
 
   constructor(options: UnlinkableOriginOptions) {
@@ -177,6 +178,7 @@ export class UnlinkableOrigin {
       },
       { limit, window: windowLength },
     );
+    this.#gatehouse = new Gatehouse(this.#audience, this.#redeemer);
   }
 
   /**
@@ -210,7 +212,7 @@ export class UnlinkableOrigin {
       0,
       MAX_DURATION,
     );
-    const gate = new PassGate({
+    const gate = new PassGate(this.#gatehouse, {
       binding: JSON.stringify([this.#audience, this.#issuerName, this.#quota, terms, lifetime]),
       lifetime: 1000 * lifetime,
       clockSkew: this.#clockSkew,
@@ -244,7 +246,11 @@ export class UnlinkableOrigin {
     } catch (cause) {
       return { ok: false, reason: 'malformed', cause };
     }
-    return this.#redeem(bytes, terms, (attributes): Visit => ({ ok: true, attributes }));
+    return this.#redeem<Visit>(bytes, terms, (attributes, _, id) => ({
+      ok: true,
+      id,
+      verdict: { ok: true, attributes },
+    }));
   }
 
   #termsOf(fields: { show: unknown; bounds: unknown }, name: string): Terms {
@@ -288,12 +294,12 @@ export class UnlinkableOrigin {
         const demand = { challenge, windowStart: start / 1000, ...this.#quota, terms };
         const policy = policyFor(demand, this.#audience);
         const presentation = token.subarray(PRESENTATION_AT);
-        const checked = await this.#intake.run(() => verify(presentation, info, policy));
-        if (checked === 'busy') return refuse('busy');
+        const checked = await this.#intake.run(presentation, () =>
+          verify(presentation, info, policy),
+        );
+        if (typeof checked === 'string') return refuse(checked);
         if (checked.ok !== true || !checked.tag) return refuse('invalid-proof');
-        const verdict = finish(checked.attributes, toBase64url(info.id));
-        if (!verdict.ok) return verdict;
-        return { ok: true, id: `tag:${toBase64url(checked.tag)}`, verdict };
+        return finish(checked.attributes, toBase64url(info.id), `tag:${toBase64url(checked.tag)}`);
       },
     };
   }
