@@ -2,6 +2,7 @@
 
 import express from 'express';
 import { describe, expect, test, vi } from 'vitest';
+import { fetchWithToken } from 'zkdilithium/privacy-pass/linkable';
 import { nodeGuard, nodeHandler } from 'zkdilithium/privacy-pass/node';
 import { deploySite, silenceErrors, TOKENS } from './guarded-sites.js';
 import { listenNode, newIssuer, REQUEST_TYPE } from './support.js';
@@ -50,6 +51,17 @@ describe.each(Object.keys(TOKENS))('%s', (token) => {
     expect(log.mock.calls).toEqual(logged);
   });
 });
+
+test.each(FAILURES)(
+  'an onUnanswered that %s is logged, and the 401 is returned',
+  async (_, fail) => {
+    const log = silenceErrors();
+    const fetch = () => new Response(null, { status: 401 });
+    const options = { issuers: ['issuer.example'], fetch, onUnanswered: fail };
+    expect((await fetchWithToken('https://origin.example', {}, options)).status).toBe(401);
+    expect(log).toHaveBeenCalledExactlyOnceWith('zkdilithium: the onUnanswered hook failed', cause);
+  },
+);
 
 test("a parser that takes the body is the server's fault, at an origin and at an issuer", async () => {
   const [log, parser] = [silenceErrors(), express.text({ type: '*/*' })];

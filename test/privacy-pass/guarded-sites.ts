@@ -38,9 +38,13 @@ export const TOKENS = {
       visit: (path, init) => fetchWithToken(`http://${name}${path}`, init, options),
     };
   },
-  async unlinkable(name, { policies = [{}], member = unlinkable.MEMBER } = {}) {
-    const [sent, wallet, quota] = [[], memoryWallet(), { limit: 1, window: unlinkable.lastingWindow() }];
-    const fetch = connect(unlinkable.newIssuer({ attributes: () => member }), sent);
+  async unlinkable(name, { policies = [{}] } = {}) {
+    const [sent, wallet, quota] = [
+      [],
+      memoryWallet(),
+      { limit: 1, window: unlinkable.lastingWindow() },
+    ];
+    const fetch = connect(unlinkable.newIssuer(), sent);
     await obtainCredential('issuer.example', { wallet, fetch });
     const allow = { [name]: policies.map((policy) => ({ ...policy, ...quota })) };
     const prover = unlinkable.STAND_IN;

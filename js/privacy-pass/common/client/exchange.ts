@@ -48,7 +48,7 @@ export interface Exchange {
    * Posts a body of the package's own, with the caller's settings and other headers, but no cookie,
    * no `Authorization` and no redirect.
    */
-  post(url: URL, body: OwnedBytes, types: MediaTypes): Promise<Response>;
+  post(url: URL, body: OwnedBytes, types: MediaTypes, authorization?: string): Promise<Response>;
   /** Where the request may be sent again, given the redirects that led to `response`. */
   findRetryUrl(response: Response): URL | undefined;
 }
@@ -79,12 +79,13 @@ export async function openExchange(
       const target = moved ? new Request(retry.url, request) : request;
       return transport(new Request(target, { ...kept, headers, body }), kept);
     },
-    async post(url, content, types) {
+    async post(url, content, types, authorization) {
       signal?.throwIfAborted();
       const headers = new Headers({ 'content-type': types.request, accept: types.response });
       request.headers.forEach((value, name) => {
         if (!NOT_POSTED.test(name)) headers.set(name, value);
       });
+      if (authorization) headers.set('authorization', authorization);
       const own = { method: 'POST', redirect: 'manual', integrity: '', keepalive: false } as const;
       const settings = { ...kept, ...own, credentials: 'omit' as const };
       return transport(new Request(url, { ...settings, headers, body: content }), settings);

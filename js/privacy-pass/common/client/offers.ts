@@ -2,6 +2,7 @@
 
 import { checkFunction, checkString } from '../../../shared/arguments.js';
 import { ZkDilithiumError } from '../../../shared/errors.js';
+import { notifyHook } from '../hooks.js';
 import { canonicalName, parseUrl } from '../names.js';
 import { discardBody } from '../wire/body.js';
 import { decodeTokenChallenge, type TokenChallenge } from '../wire/challenge.js';
@@ -133,7 +134,7 @@ export function findChallenge<Issuer extends { name: string }>(
   try {
     const chosen = chooseResponseOffer(response, exchange.findRetryUrl(response), wanted);
     if (!Array.isArray(chosen)) return chosen;
-    onUnanswered?.(...chosen);
+    void notifyHook('onUnanswered', () => onUnanswered?.(...chosen));
     handedBack = true;
     return undefined;
   } finally {

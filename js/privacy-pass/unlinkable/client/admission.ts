@@ -18,6 +18,14 @@ export interface Agreed extends TokenOrder {
   passLifetime: number;
 }
 
+/** A challenge to prove a further policy in the same visit, with the origin's mark for that. */
+export interface Step extends Agreed {
+  step: string;
+}
+
+/** How many further policies one visit proves. */
+const MAX_STEPS = 2;
+
 /** For how many seconds a pass that works once is worth keeping, if it did not get in. */
 const UNSERVED_LIFETIME = 120;
 
@@ -57,6 +65,24 @@ async function buyPass(
   }
 }
 
+/** Trades a pass and a proof of a further policy for a pass that has both. */
+async function takeStep(
+  step: Step,
+  pass: Pass,
+  account: Account,
+  exchange: Exchange,
+): Promise<Pass | { refusal: Response }> {
+  const { token, ticket } = await makeToken(step, account, 'spent');
+  const credentials = `${pass.authorization}, step="${step.step}"`;
+  const answer = await redeemToken(token, step.url, exchange, credentials);
+  if (typeof answer !== 'string') {
+    if (ticket !== step.paid && answer.status === 503) await noteFate(step, ticket, 'unanswered');
+    return { refusal: answer };
+  }
+  const expiry = Date.now() + 1000 * (step.passLifetime || UNSERVED_LIFETIME);
+  return { authorization: answer, expiry: Math.min(expiry, pass.expiry), ticket };
+}
+
 /**
  * Names all that a kept pass is good for. That includes the account, so that clearing a wallet, in
  * whichever tab, ends its passes.
@@ -69,26 +95,42 @@ function namePass({ url, demand, passLifetime }: Agreed, { secret }: Account): s
 
 /**
  * Sends the caller's request with a pass: a kept one if `mayReuse`, or else one for a new token.
+ * @param findStep - Tells whether an answer asks for a further policy, as an inner guard's does.
  * @returns The answer to that, or the refusal of the token.
  */
 export async function answerChallenge(
   agreed: Agreed,
   exchange: Exchange,
   mayReuse: boolean,
+  findStep: (response: Response) => Step | undefined,
 ): Promise<{ response: Response; hasReused: boolean }> {
   const account = await readAccount(agreed);
   const [passes, name] = [openKeptPasses(agreed.wallet), namePass(agreed, account)];
   const kept = mayReuse ? passes.get(name) : undefined;
   const worksOnce = agreed.passLifetime === 0;
   if (kept && worksOnce) passes.delete(name);
-  const pass = kept ?? (await buyPass(agreed, account, exchange));
-  if ('refusal' in pass) return { response: pass.refusal, hasReused: false };
+  const bought = kept ?? (await buyPass(agreed, account, exchange));
+  if ('refusal' in bought) return { response: bought.refusal, hasReused: false };
+  let pass = bought;
   if (!worksOnce) passes.set(name, pass);
 
   let response: Response | undefined;
   try {
     response = await exchange.send({ url: agreed.url, authorization: pass.authorization });
-    return { response, hasReused: kept !== undefined };
+    let lasts = !worksOnce;
+    for (let steps = 0; steps < MAX_STEPS; steps++) {
+      const step = findStep(response);
+      if (!step) break;
+      // A pass with a lifetime was paid for by an earlier visit.
+      const paid = pass === kept && !worksOnce ? undefined : pass.ticket;
+      const wider = await takeStep({ ...step, paid }, pass, account, exchange);
+      if ('refusal' in wider) return { response: wider.refusal, hasReused: false };
+      pass = wider;
+      lasts &&= step.passLifetime > 0;
+      if (lasts) passes.set(name, pass);
+      response = await exchange.send({ url: step.url, authorization: pass.authorization });
+    }
+    return { response, hasReused: pass === kept };
   } finally {
     if (!response || OUTAGES.includes(response.status)) {
       // The origin has recorded the tag, so it is the pass that saves this visit, on a reload.

@@ -32,20 +32,22 @@ function explainAnswer(response: Response): string {
 
 /**
  * The `Authorization` value of a pass for the token, or else the origin's refusal.
+ * @param step - The `Authorization` value that adds the token to an earlier pass.
  * @throws `ZkDilithiumError` `REDEMPTION_FAILED` for any other answer; and whatever `fetch` throws.
  */
 export async function redeemToken(
   token: OwnedBytes,
   url: URL,
   exchange: Exchange,
+  step?: string,
 ): Promise<string | Response> {
-  let response = await exchange.post(url, token, REDEMPTION);
+  let response = await exchange.post(url, token, REDEMPTION, step);
   // A busy origin has spent nothing, and the proof took time, so the token is worth sending again.
   for (let attempt = 1; attempt < MAX_ATTEMPTS && isBusy(response); attempt++) {
     discardBody(response);
     const pause = new Promise((resolve) => setTimeout(resolve, 1000 * (1 + Math.random())));
     await raceAbort(pause, exchange.signal);
-    response = await exchange.post(url, token, REDEMPTION);
+    response = await exchange.post(url, token, REDEMPTION, step);
   }
   if (REFUSALS.includes(response.status)) return response;
   try {

@@ -11,7 +11,14 @@ import { type Account, blameWallet, findAccount, withContents } from '../wallets
 import type { Wallet } from '../wallets/wallet.js';
 import { type Demand, encodeUnlinkableToken, policyFor } from '../wire/messages.js';
 import type { PinnedIssuer } from './enrolment.js';
-import { chooseTicket, claimTicket, type Fate, type Scope, type Ticket } from './quota.js';
+import {
+  chooseTicket,
+  claimTicket,
+  type Fate,
+  isSameScope,
+  type Scope,
+  type Ticket,
+} from './quota.js';
 
 export type Prover = Pick<ProverWorker, 'present'>;
 
@@ -24,6 +31,8 @@ export interface TokenOrder {
   wallet: Wallet;
   prover: Prover;
   signal: AbortSignal | null;
+  /** The counter that has paid for this visit. A proof of a further policy uses it again. */
+  paid?: Ticket | undefined;
 }
 
 function askForCredential({ issuer }: TokenOrder, lack: string): ZkDilithiumError {
@@ -96,7 +105,9 @@ async function tryCounter(
   const scope: Scope = { ...names, windowStart, windowLength, limit };
   const contents = await withContents(wallet, (all) => all);
   const proving = provingByWallet.get(wallet) ?? new Set();
-  const ticket = chooseTicket(contents, scope, proving);
+  const { paid } = order;
+  const ticket =
+    paid && isSameScope(paid.scope, scope) ? paid : chooseTicket(contents, scope, proving);
   provingByWallet.set(wallet, proving.add(ticket));
   try {
     signal?.throwIfAborted();
@@ -106,7 +117,7 @@ async function tryCounter(
     const isClaimed = await withContents(wallet, (all) => {
       // The user has signed out while the proof was made.
       if (findAccount(all, issuer.name)?.secret !== secret) throw askForCredential(order, '');
-      return claimTicket(all, ticket, fate);
+      return ticket === paid || claimTicket(all, ticket, fate);
     });
     return isClaimed ? { token: encodeUnlinkableToken(challenge, id, proof), ticket } : undefined;
   } finally {

@@ -1,8 +1,14 @@
 /** The client of unlinkable tokens. */
 
 import { checkFields, checkFunction, checkList } from '../../../shared/arguments.js';
+import { toBase64url } from '../../../shared/base64url.js';
 import type { OwnedBytes } from '../../../shared/types.js';
-import { checkTransport, openExchange, type Transport } from '../../common/client/exchange.js';
+import {
+  checkTransport,
+  type Exchange,
+  openExchange,
+  type Transport,
+} from '../../common/client/exchange.js';
 import {
   type Chosen,
   checkOnUnanswered,
@@ -12,10 +18,11 @@ import {
   requireChallenge,
 } from '../../common/client/offers.js';
 import { checkSignal } from '../../common/client/signals.js';
+import { bytesIn, offersIn } from '../../common/wire/headers.js';
 import { checkWallet } from '../wallets/contents.js';
 import type { Wallet } from '../wallets/wallet.js';
 import { decodeDemand, TOKEN_TYPE } from '../wire/messages.js';
-import { type Agreed, answerChallenge } from './admission.js';
+import { type Agreed, answerChallenge, type Step } from './admission.js';
 import { type Allowance, allowanceFor, allowancesOf, type Consent } from './consent.js';
 import { checkPinnedIssuer, type PinnedIssuer, type TrustedCredentialIssuer } from './enrolment.js';
 import { checkWindow } from './quota.js';
@@ -85,6 +92,14 @@ function agree(
   return { issuer, url, audience, demand, passLifetime, wallet, prover, signal };
 }
 
+/** The further policy that an answer to a pass asks for, if any. It needs consent as the first did. */
+function findStep(response: Response, exchange: Exchange, client: Client): Step | undefined {
+  const field = response.status === 401 ? response.headers.get('www-authenticate') : null;
+  const step = bytesIn(offersIn(field ?? '')[0]?.entry, 'step');
+  const chosen = step && findChallenge(response, exchange, client, client.onUnanswered);
+  return chosen && { ...agree(chosen, client, exchange.signal), step: toBase64url(step) };
+}
+
 /**
  * Fetches `input`. If the answer is 401 with a challenge that `allow` covers, it makes an unlinkable
  * token, trades that for a pass, and sends the request again. Any other answer is returned as it is,
@@ -109,7 +124,9 @@ export async function fetchWithCredential(
     const chosen = findChallenge(response, exchange, client, client.onUnanswered);
     if (!chosen) return response;
     const agreed = agree(chosen, client, exchange.signal);
-    const answer = await answerChallenge(agreed, exchange, round === 0);
+    const answer = await answerChallenge(agreed, exchange, round === 0, (next) =>
+      findStep(next, exchange, client),
+    );
     if (!answer.hasReused) return answer.response;
     response = answer.response;
   }
