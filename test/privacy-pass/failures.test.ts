@@ -57,7 +57,11 @@ test.each(FAILURES)(
   async (_, fail) => {
     const log = silenceErrors();
     const fetch = () => new Response(null, { status: 401 });
-    const options = { issuers: ['issuer.example'], fetch, onUnanswered: fail };
+    const options = {
+      issuers: ['issuer.example'],
+      fetch,
+      onUnanswered: () => Promise.reject(cause),
+    };
     expect((await fetchWithToken('https://origin.example', {}, options)).status).toBe(401);
     expect(log).toHaveBeenCalledExactlyOnceWith('zkdilithium: the onUnanswered hook failed', cause);
   },

@@ -40,7 +40,7 @@ describe.each(Object.keys(TOKENS))('%s', (token) => {
     onTestFinished(() => remove(root));
     mkdirSync(join(root, 'guide'));
     writeFileSync(join(root, 'guide/index.html'), 'the guide');
-    // The third record is slower than those that come after it, as is the second.
+    // The record of the redirect, which is the second or third, is slower than those after it.
     const [memory, delays] = [memoryStore(), [0, 100, 100]];
     const store = {
       spend: (...args) => sleep(delays.shift() ?? 0).then(() => memory.spend(...args)),
@@ -63,7 +63,10 @@ describe.each(Object.keys(TOKENS))('%s', (token) => {
       ['PUT', 308, 'PUT'],
     ])('of a %s by %i is followed with a %s', async (method, status, followed) => {
       const { visit } = await deploySite(token, site);
-      const response = await visit(go('page?a=é#top', status), { method });
+      const response = await visit(
+        go(`page?a=${Buffer.from('é').toString('latin1')}#top`, status),
+        { method },
+      );
       expect(await outcomeOf(response)).toBe(`200 ${followed} /page`);
     });
 

@@ -134,7 +134,9 @@ export function findChallenge<Issuer extends { name: string }>(
   try {
     const chosen = chooseResponseOffer(response, exchange.findRetryUrl(response), wanted);
     if (!Array.isArray(chosen)) return chosen;
-    void notifyHook('onUnanswered', () => onUnanswered?.(...chosen));
+    // What it throws goes to the caller. Nobody waits for a promise.
+    const told = onUnanswered?.(...chosen);
+    void notifyHook('onUnanswered', () => told);
     handedBack = true;
     return undefined;
   } finally {

@@ -78,7 +78,12 @@ export class Visits<Proven> {
     const location = response.headers.get('location');
     if (!method || location === null || ticket.redirects >= MAX_REDIRECTS) return;
     const { pathname = '/', search = '' } = readUrl(request) ?? {};
-    const target = parseUrl(location, parseUrl(`https://${this.#name}${pathname}${search}`));
+    // A header's characters stand for bytes, and `fetch` reads those of `Location` as UTF-8.
+    const escaped = location.replace(
+      /[\x80-\xff]/g,
+      (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`,
+    );
+    const target = parseUrl(escaped, parseUrl(`https://${this.#name}${pathname}${search}`));
     if (!target) return;
     const port = target.port || (target.protocol === 'http:' ? 80 : 443);
     // A redirect to another server may be the page itself, as a signed link to a download is.
