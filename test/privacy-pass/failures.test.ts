@@ -52,20 +52,17 @@ describe.each(Object.keys(TOKENS))('%s', (token) => {
   });
 });
 
-test.each(FAILURES)(
-  'an onUnanswered that %s is logged, and the 401 is returned',
-  async (_, fail) => {
-    const log = silenceErrors();
-    const fetch = () => new Response(null, { status: 401 });
-    const options = {
-      issuers: ['issuer.example'],
-      fetch,
-      onUnanswered: () => Promise.reject(cause),
-    };
-    expect((await fetchWithToken('https://origin.example', {}, options)).status).toBe(401);
-    expect(log).toHaveBeenCalledExactlyOnceWith('zkdilithium: the onUnanswered hook failed', cause);
-  },
-);
+test('an onUnanswered that rejects is logged, and the 401 is returned', async () => {
+  const log = silenceErrors();
+  const fetch = () => new Response(null, { status: 401 });
+  const options = {
+    issuers: ['issuer.example'],
+    fetch,
+    onUnanswered: () => Promise.reject(cause),
+  };
+  expect((await fetchWithToken('https://origin.example', {}, options)).status).toBe(401);
+  expect(log).toHaveBeenCalledExactlyOnceWith('zkdilithium: the onUnanswered hook failed', cause);
+});
 
 test("a parser that takes the body is the server's fault, at an origin and at an issuer", async () => {
   const [log, parser] = [silenceErrors(), express.text({ type: '*/*' })];

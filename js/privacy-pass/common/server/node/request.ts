@@ -22,8 +22,8 @@ function openBody(incoming: Incoming, outgoing: ServerResponse): BodyInit {
   // Node drops what is unread when the answer has been sent. The part that came is not the body.
   const late = (): Error => new Error('the answer was sent before the body was read');
   function start(stream: ReadableStreamDefaultController<Uint8Array>): void {
-    if (incoming.readableDidRead) throw new BodyTakenError();
     if (outgoing.writableFinished) throw late();
+    if (incoming.readableDidRead) throw new BodyTakenError();
     const forward = (chunk: Uint8Array): void => {
       incoming.pause();
       stream.enqueue(chunk);
