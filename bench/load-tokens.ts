@@ -81,12 +81,12 @@ export async function loadTokens(
   const issuer = new UnlinkableIssuer({ name: 'issuer.example', keys: [key], attributes });
   // A proof takes far longer to make than to check, so the store forgets its tags after each round.
   const spent = new Set<string>();
+  const quota = { limit: TOKENS, window: lastingWindow() };
   const origin = new UnlinkableOrigin({
     name: 'origin.example',
     issuerName: issuer.name,
     keys: [key.info],
-    limit: TOKENS,
-    window: lastingWindow(),
+    ...quota,
     verify: api.verifyPresentation,
     bodyTimeout: 1000,
     store: { spend: (id) => !spent.has(id) && Boolean(spent.add(id)) },
@@ -98,7 +98,7 @@ export async function loadTokens(
   const client = {
     issuers: [issuer.name],
     wallet: memoryWallet(),
-    allow: { 'origin.example': POLICY },
+    allow: { 'origin.example': { ...POLICY, ...quota } },
   };
   await obtainCredential(issuer.name, { wallet: client.wallet, fetch: issuer.fetch });
   const tokens = await Promise.all(

@@ -5,10 +5,11 @@
  */
 
 import { createRequire } from 'node:module';
-import { holderApi } from './credentials/credential.js';
-import { issuerClass } from './credentials/issuer.js';
-import { verifierOf } from './credentials/presentation.js';
+import { createHolderApi } from './credentials/credential.js';
+import { createIssuerClass } from './credentials/issuer.js';
+import { createVerifier } from './credentials/presentation.js';
 import { addonProver } from './credentials/prover/addon.js';
+import { createListClass } from './credentials/revocation/list.js';
 import type * as types from './credentials/types.js';
 import { loadAddon } from './engine/addon.js';
 
@@ -17,10 +18,16 @@ export * from './credentials/common.js';
 const load = createRequire(import.meta.url);
 const platform = loadAddon(load);
 const prover = addonProver(load);
-const holder = holderApi(platform, prover);
+const holder = createHolderApi(platform, prover);
 
+/** An issuer's signed list of the holders that it has revoked. */
+export const RevocationList: types.RevocationListClass = createListClass(platform);
+export type RevocationList = types.RevocationList;
 /** Signs attributes for holders. */
-export const CredentialIssuer: types.CredentialIssuerClass = issuerClass(platform);
+export const CredentialIssuer: types.CredentialIssuerClass = createIssuerClass(
+  platform,
+  RevocationList,
+);
 export type CredentialIssuer = types.CredentialIssuer;
 /** Signed attributes, and the secret that presents them. */
 export const Credential: types.CredentialClass = holder.Credential;
@@ -28,6 +35,6 @@ export type Credential = types.Credential;
 /** Starts a request for a credential, with a new secret unless one is given. */
 export const requestCredential: types.RequestCredential = holder.requestCredential;
 /** Checks a presentation against the verifier's own policy. Any bytes give a verdict. */
-export const verifyPresentation: types.VerifyPresentation = verifierOf(prover);
+export const verifyPresentation: types.VerifyPresentation = createVerifier(prover);
 /** Names the prover's back end. The addon has nothing more to load. */
 export const loadProver: () => Promise<types.ProverBackend> = prover.load;

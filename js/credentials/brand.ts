@@ -5,12 +5,13 @@
  */
 
 import { describe } from '../shared/describe.js';
-import type { Credential, CredentialIssuer, IssuerInfo } from './types.js';
+import type { Credential, CredentialIssuer, IssuerInfo, RevocationList } from './types.js';
 
 interface Kinds {
   Credential: Credential;
   CredentialIssuer: CredentialIssuer;
   IssuerInfo: IssuerInfo;
+  RevocationList: RevocationList;
 }
 
 /** Names the getter that gives an object's kind. */
@@ -21,7 +22,7 @@ export function isOfKind<K extends keyof Kinds>(value: unknown, kind: K): value 
 }
 
 /** The argument called `name`, which must be of a kind. */
-export function ofKind<K extends 'Credential' | 'IssuerInfo'>(
+export function checkKind<K extends 'Credential' | 'IssuerInfo'>(
   value: unknown,
   kind: K,
   name: string,
@@ -46,6 +47,6 @@ export const NOT_CLONEABLE: unique symbol = /* @__PURE__ */ Symbol(
 export const INTERNAL: unique symbol = /* @__PURE__ */ Symbol();
 
 /** The name of the method that `using` calls, or the stand-in that compilers look for. */
-export function disposeSymbol(): typeof Symbol.dispose {
+export function getDisposeSymbol(): typeof Symbol.dispose {
   return Symbol.dispose ?? Symbol.for('Symbol.dispose');
 }

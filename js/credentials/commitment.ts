@@ -14,12 +14,14 @@ const PLACE = 12;
 /** Field elements in a Poseidon state. */
 const STATE = 35;
 
-export const label = (text: string): Uint8Array => Uint8Array.from(ascii(text));
+export const encodeLabel = (text: string): Uint8Array => Uint8Array.from(ascii(text));
 
 /** `holder`, which stands for the secret in a request and in the signed commitment. */
-export function holderOf(engine: Engine, secret: Uint8Array): Uint32Array {
+export function deriveHolder(engine: Engine, secret: Uint8Array): Uint32Array {
   return wipeAfter(new Uint32Array(STATE), (state) => {
-    wipeAfter(hashToField(engine, label('zkdilithium holder key'), secret), (k) => state.set(k));
+    wipeAfter(hashToField(engine, encodeLabel('zkdilithium holder key'), secret), (k) =>
+      state.set(k),
+    );
     // The last element keeps this use of the permutation apart from the tag's, which has 2 there.
     state[STATE - 1] = 1;
     // The whole output is as secret as the key, since the permutation can be run backwards.
@@ -28,7 +30,7 @@ export function holderOf(engine: Engine, secret: Uint8Array): Uint32Array {
 }
 
 /** The μ of a credential. An unused place is all zeros. */
-export function credentialMu(
+export function computeMu(
   key: PublicKey,
   holder: Uint32Array,
   values: readonly Value[],
@@ -36,7 +38,7 @@ export function credentialMu(
   return wipeAfter(new Uint32Array(PLACE * (1 + MAX_ATTRIBUTES)), (elements) => {
     elements.set(holder);
     for (const [index, { attribute, number, text }] of values.entries()) {
-      const parts = [label('zkdilithium attribute'), encodeEntry(attribute), text];
+      const parts = [encodeLabel('zkdilithium attribute'), encodeEntry(attribute), text];
       const hash = hashToField(key.engine, ...parts).subarray(0, PLACE - 1);
       elements.set([number, ...hash], PLACE * (1 + index));
     }

@@ -22,6 +22,8 @@ export type {
   ProverBackend,
   RequestCredential,
   RequestOptions,
+  RevocationListClass,
+  RevocationListOptions,
   Schema,
   VerifyPresentation,
 } from './types.js';

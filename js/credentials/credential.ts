@@ -3,32 +3,34 @@
 import { verifySecretly } from '../engine/field.js';
 import { encodedPublicKey, expandPublic } from '../engine/keys.js';
 import type { Platform } from '../engine/platform.js';
-import { readKnownEntries } from '../shared/arguments.js';
+import { checkPlainFields } from '../shared/arguments.js';
 import { viewBytes, viewSizedBytes } from '../shared/byte-arguments.js';
 import { concat } from '../shared/bytes.js';
 import { ZkDilithiumError } from '../shared/errors.js';
 import { lengths } from '../shared/lengths.js';
+import { allowProxies, unwrap } from '../shared/proxies.js';
 import { randomBytes } from '../shared/random.js';
 import type { Bytes, OwnedBytes } from '../shared/types.js';
 import { wipeAfter, wipeableCopy } from '../shared/wipe.js';
 import { packElements } from '../signer/elements.js';
-import { disposeSymbol, INTERNAL, isOfKind, KIND, NOT_CLONEABLE } from './brand.js';
-import { credentialMu, holderOf } from './commitment.js';
-import { decodeInfo, encodeInfo, type Info, IssuerInfo, idOf, readInfo } from './info.js';
+import { getDisposeSymbol, INTERNAL, isOfKind, KIND, NOT_CLONEABLE } from './brand.js';
+import { computeMu, deriveHolder } from './commitment.js';
+import { decodeInfo, encodeInfo, hashInfo, type Info, IssuerInfo, readInfo } from './info.js';
 import { SECRET_LENGTH, VERSION } from './limits.js';
-import { presentWith } from './presentation.js';
+import { createPresenter, viewSecret } from './presentation.js';
 import type { Prover } from './prover/prover.js';
 import { Reader } from './reader.js';
 import type * as types from './types.js';
-import { attributesOf, decodeValues, encodeValues } from './values.js';
+import { decodeValues, encodeValues, toAttributes } from './values.js';
 
 interface HolderApi {
   Credential: types.CredentialClass;
   requestCredential: types.RequestCredential;
 }
 
-export function holderApi(platform: Platform, prover: Prover): HolderApi {
-  const DISPOSE: typeof Symbol.dispose = disposeSymbol();
+export function createHolderApi(platform: Platform, prover: Prover): HolderApi {
+  const DISPOSE: typeof Symbol.dispose = getDisposeSymbol();
+  const presentCredential = createPresenter(platform, prover);
 
   class Credential implements types.Credential {
     readonly notCloneable = NOT_CLONEABLE;
@@ -46,7 +48,7 @@ export function holderApi(platform: Platform, prover: Prover): HolderApi {
       this.#bytes = wipeAfter(reader.take(lengths.signature), (signature) => {
         reader.end();
         const key = expandPublic(encodedPublicKey(platform.best(), info.publicKey));
-        const mu = credentialMu(key, holderOf(key.engine, secret), values);
+        const mu = computeMu(key, deriveHolder(key.engine, secret), values);
         if (!verifySecretly(key, signature, mu)) {
           reader.fail(
             "has a signature that is not this issuer's, for this holder and these values",
@@ -55,7 +57,8 @@ export function holderApi(platform: Platform, prover: Prover): HolderApi {
         return concat([VERSION], secret, encodeInfo(info), encodeValues(values), signature);
       });
       this.#info = new IssuerInfo(INTERNAL, info);
-      this.#attributes = attributesOf(values);
+      this.#attributes = toAttributes(values);
+      allowProxies(this);
     }
 
     static fromBytes(bytes: Bytes): Credential {
@@ -72,30 +75,32 @@ export function holderApi(platform: Platform, prover: Prover): HolderApi {
     }
 
     get info(): types.IssuerInfo {
-      return this.#info;
+      return unwrap(this).#info;
     }
 
     get attributes(): types.Attributes {
-      return this.#attributes;
+      return unwrap(this).#attributes;
     }
 
     present(policy: types.Policy, options?: types.PresentOptions): Promise<OwnedBytes> {
-      return presentWith(prover, this, policy, options);
+      return presentCredential(unwrap(this), policy, options);
     }
 
-    async renew(info: types.IssuerInfo = this.#info): Promise<types.PendingCredential> {
-      return pend(readInfo(info, 'renew(info?)'), secretOf(this));
+    async renew(info: types.IssuerInfo = this.info): Promise<types.PendingCredential> {
+      return startRequest(readInfo(info, 'renew(info?)'), copySecret(this));
     }
 
     toBytes(): OwnedBytes {
-      if (this.#isAlive) return this.#bytes.slice();
+      const self = unwrap(this);
+      if (self.#isAlive) return self.#bytes.slice();
       throw new ZkDilithiumError('KEY_DESTROYED', 'this Credential has been destroyed');
     }
 
     destroy(): void {
+      const self = unwrap(this);
       // In this order, a `destroy` that is cut short cannot leave wiped bytes in use.
-      this.#isAlive = false;
-      this.#bytes.fill(0);
+      self.#isAlive = false;
+      self.#bytes.fill(0);
     }
 
     [DISPOSE](): void {
@@ -108,8 +113,8 @@ export function holderApi(platform: Platform, prover: Prover): HolderApi {
   }
 
   /** A request with `secret`, which it takes over. */
-  function pend(info: Info, secret: Uint8Array): types.PendingCredential {
-    const holder = packElements(holderOf(platform.best(), secret));
+  function startRequest(info: Info, secret: Uint8Array): types.PendingCredential {
+    const holder = packElements(deriveHolder(platform.best(), secret));
     // Once there is a credential, it keeps the only copy of the secret, which `destroy` can wipe.
     let first: Credential | undefined;
 
@@ -117,7 +122,7 @@ export function holderApi(platform: Platform, prover: Prover): HolderApi {
       const reader = new Reader(viewBytes(response, 'response'), 'response', 'INVALID_CREDENTIAL');
       reader.version();
       const credential = wipeAfter(
-        first ? secretOf(first) : wipeableCopy(secret),
+        first ? copySecret(first) : wipeableCopy(secret),
         (copy) => new Credential(INTERNAL, copy, info, reader),
       );
       first ??= credential;
@@ -125,15 +130,15 @@ export function holderApi(platform: Platform, prover: Prover): HolderApi {
       return credential;
     }
 
-    return { request: concat([VERSION], idOf(info), holder), finalize };
+    return { request: concat([VERSION], hashInfo(info), holder), finalize };
   }
 
   const requestCredential: types.RequestCredential = async (info, options = {}) => {
     const usage = 'requestCredential(info, { secret }?)';
     const content = readInfo(info, usage);
-    const secret = readKnownEntries(options, 'options', ['secret']).get('secret');
-    if (secret === undefined) return pend(content, randomBytes(SECRET_LENGTH));
-    return pend(
+    const secret = checkPlainFields(options, 'options', ['secret']).secret;
+    if (secret === undefined) return startRequest(content, randomBytes(SECRET_LENGTH));
+    return startRequest(
       content,
       wipeableCopy(viewSizedBytes(secret, 'options.secret', SECRET_LENGTH, usage)),
     );
@@ -143,8 +148,6 @@ export function holderApi(platform: Platform, prover: Prover): HolderApi {
 }
 
 /** A copy of a credential's secret. */
-function secretOf(credential: types.Credential): Uint8Array {
-  return wipeAfter(credential.toBytes(), (bytes) =>
-    wipeableCopy(bytes.subarray(1, 1 + SECRET_LENGTH)),
-  );
+function copySecret(credential: types.Credential): Uint8Array {
+  return wipeAfter(credential.toBytes(), (bytes) => wipeableCopy(viewSecret(bytes)));
 }

@@ -4,12 +4,13 @@ import { sha256 } from '@noble/hashes/sha2.js';
 import { viewBytes } from '../shared/byte-arguments.js';
 import { concat } from '../shared/bytes.js';
 import { lengths } from '../shared/lengths.js';
+import { allowProxies, unwrap } from '../shared/proxies.js';
 import type { Bytes, OwnedBytes } from '../shared/types.js';
 import { MODULUS, unpackElements } from '../signer/elements.js';
-import { INTERNAL, isOfKind, KIND, NOT_CLONEABLE, ofKind } from './brand.js';
+import { checkKind, INTERNAL, isOfKind, KIND, NOT_CLONEABLE } from './brand.js';
 import { VERSION } from './limits.js';
 import { Reader } from './reader.js';
-import { type Attribute, decodeSchema, encodeSchema, schemaOf } from './schema.js';
+import { type Attribute, decodeSchema, encodeSchema, toSchema } from './schema.js';
 import type * as types from './types.js';
 
 /** The content of an `IssuerInfo`. */
@@ -43,26 +44,26 @@ function parseInfo(bytes: unknown, name: string): Info {
 
 /** The content of the argument called `info`. */
 export function readInfo(info: unknown, usage: string): Info {
-  return parseInfo(ofKind(info, 'IssuerInfo', 'info', usage).toBytes(), 'info');
+  return parseInfo(checkKind(info, 'IssuerInfo', 'info', usage).toBytes(), 'info');
 }
 
-export function idOf(info: Info): OwnedBytes {
+export function hashInfo(info: Info): OwnedBytes {
   return sha256(encodeInfo(info));
 }
 
 /** It needs no engine, so the wasm and the native entry share it. */
 export class IssuerInfo implements types.IssuerInfo {
   readonly notCloneable = NOT_CLONEABLE;
-  readonly schema: types.Schema;
+  readonly #schema: types.Schema;
   readonly #bytes: Uint8Array;
   readonly #id: Uint8Array;
 
   constructor(token: typeof INTERNAL, info: Info) {
     if (token !== INTERNAL) throw new TypeError('use IssuerInfo.fromBytes(bytes), not new');
-    this.schema = schemaOf(info.attributes);
+    this.#schema = toSchema(info.attributes);
     this.#bytes = encodeInfo(info);
-    this.#id = idOf(info);
-    Object.freeze(this);
+    this.#id = hashInfo(info);
+    Object.freeze(allowProxies(this));
   }
 
   static fromBytes(bytes: Bytes): IssuerInfo {
@@ -73,12 +74,16 @@ export class IssuerInfo implements types.IssuerInfo {
     return isOfKind(value, 'IssuerInfo');
   }
 
+  get schema(): types.Schema {
+    return unwrap(this).#schema;
+  }
+
   get id(): OwnedBytes {
-    return this.#id.slice();
+    return unwrap(this).#id.slice();
   }
 
   toBytes(): OwnedBytes {
-    return this.#bytes.slice();
+    return unwrap(this).#bytes.slice();
   }
 
   get [KIND](): string {

@@ -25,3 +25,8 @@ export const MIN_NONCE_LENGTH = 16;
 export const MAX_NONCE_LENGTH = 1024;
 export const MAX_SCOPE_LENGTH = 1024;
 export const MAX_LIMIT = 261_983;
+export const MAX_ISSUER_NAME_LENGTH = 255;
+/** The most different values in a set. */
+export const MAX_SET_SIZE = 256;
+/** The most handles in a revocation list. */
+export const MAX_REVOKED = 1_000_000;

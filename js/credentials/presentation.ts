@@ -3,54 +3,81 @@
  * mistake never loads the prover, and a later change to an argument changes no answer.
  */
 
+import type { Platform } from '../engine/platform.js';
 import { viewBytes } from '../shared/byte-arguments.js';
+import { ZkDilithiumError } from '../shared/errors.js';
 import type { OwnedBytes } from '../shared/types.js';
-import { ofKind } from './brand.js';
+import { wipeAfter } from '../shared/wipe.js';
+import { checkKind } from './brand.js';
+import { deriveHolder } from './commitment.js';
+import { checkRulesMet } from './eligibility.js';
 import { encodeInfo, readInfo } from './info.js';
-import { MAX_PRESENTATION_LENGTH, TAG_LENGTH } from './limits.js';
-import { mustMeet, readCounter, readPolicy, SHOWN } from './policy.js';
+import { MAX_PRESENTATION_LENGTH, SECRET_LENGTH, TAG_LENGTH } from './limits.js';
+import { readCounter, readPolicy } from './policy.js';
 import type { Prover } from './prover/prover.js';
 import { Reader } from './reader.js';
-import { readSchema } from './schema.js';
+import { isListed } from './revocation/handles.js';
+import type { ListContent } from './revocation/list.js';
+import { isShown } from './rules.js';
 import type { VerifyPresentation } from './types.js';
-import { attributesOf, decodeValues, readValues } from './values.js';
+import { decodeValues, readValues, toAttributes } from './values.js';
 
-export async function presentWith(
-  prover: Prover,
-  given: unknown,
+export type Present = (
+  credential: unknown,
   policy: unknown,
   options: unknown,
-): Promise<OwnedBytes> {
-  const usage = 'present(credential, policy, { counter }?)';
-  const credential = ofKind(given, 'Credential', 'credential', usage);
-  const bytes = credential.toBytes();
-  try {
-    const attributes = readSchema(credential.info.schema);
-    const terms = readPolicy(policy, attributes);
-    const counter = readCounter(options, terms);
-    mustMeet(terms, readValues(credential.attributes, attributes));
-    return await prover.present(bytes, terms, counter);
-  } finally {
-    bytes.fill(0);
-  }
+) => Promise<OwnedBytes>;
+
+/** The secret in a credential's encoding, which follows the version byte. */
+export function viewSecret(credential: Uint8Array): Uint8Array {
+  return credential.subarray(1, 1 + SECRET_LENGTH);
 }
 
-export function verifierOf(prover: Prover): VerifyPresentation {
-  return async function verifyPresentation(presentation, info, policy) {
+export function createPresenter(platform: Platform, prover: Prover): Present {
+  function checkNotRevoked(credential: Uint8Array, { body }: ListContent): void {
+    const holder = deriveHolder(platform.best(), viewSecret(credential));
+    if (!wipeAfter(holder, () => isListed(body, holder))) return;
+    throw new ZkDilithiumError(
+      'REVOKED',
+      "the credential's holder is on policy.revoked: the issuer has revoked every credential of this secret",
+    );
+  }
+
+  return async function present(given, givenPolicy, options) {
+    const usage = 'present(credential, policy, { counter }?)';
+    const credential = checkKind(given, 'Credential', 'credential', usage);
+    const bytes = credential.toBytes();
+    try {
+      const issuer = readInfo(credential.info, usage);
+      const policy = readPolicy(givenPolicy, issuer);
+      const counter = readCounter(options, policy);
+      if (policy.revoked) checkNotRevoked(bytes, policy.revoked);
+      checkRulesMet(policy.rules, readValues(credential.attributes, issuer.attributes));
+      return await prover.present(bytes, policy, counter);
+    } finally {
+      bytes.fill(0);
+    }
+  };
+}
+
+export function createVerifier(prover: Prover): VerifyPresentation {
+  return async function verifyPresentation(presentation, info, givenPolicy) {
     const usage = 'verifyPresentation(presentation, info, policy)';
     const view = viewBytes(presentation, 'presentation', usage);
     const bytes = view.length > MAX_PRESENTATION_LENGTH ? undefined : view.slice();
     const issuer = readInfo(info, usage);
-    const terms = readPolicy(policy, issuer.attributes);
-    const outcome = bytes ? await prover.verify(bytes, encodeInfo(issuer), terms) : 'malformed';
+    const policy = readPolicy(givenPolicy, issuer);
+    const outcome = bytes ? await prover.verify(bytes, encodeInfo(issuer), policy) : 'malformed';
     if (typeof outcome === 'string') return { ok: false, reason: outcome };
 
     const reader = new Reader(outcome, "the verifier's answer", 'INTERNAL');
     const tag = reader.take(TAG_LENGTH);
-    const shown = issuer.attributes.filter((_, index) => terms.rules[index]?.mode === SHOWN);
-    const attributes = attributesOf(decodeValues(reader, shown));
+    const shown = policy.rules
+      .filter(({ rule }) => isShown(rule))
+      .map(({ attribute }) => attribute);
+    const attributes = toAttributes(decodeValues(reader, shown));
     reader.end();
     // With no scope the tag is random, and counting it would enforce nothing.
-    return terms.scope ? { ok: true, attributes, tag } : { ok: true, attributes };
+    return policy.quota ? { ok: true, attributes, tag } : { ok: true, attributes };
   };
 }

@@ -23,9 +23,13 @@ export class Reader {
 
   /** A copy of the next bytes. So each is read once, even if another thread is changing them. */
   take(length: number): OwnedBytes {
+    this.skip(length);
+    return wipeableCopy(this.#bytes.subarray(this.#at - length, this.#at));
+  }
+
+  skip(length: number): void {
     if (length > this.#bytes.length - this.#at) this.fail('is cut short');
     this.#at += length;
-    return wipeableCopy(this.#bytes.subarray(this.#at - length, this.#at));
   }
 
   /** The next bytes as a big-endian number. */

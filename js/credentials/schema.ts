@@ -16,6 +16,14 @@ export interface Attribute {
 const TYPES: readonly AttributeType[] = ['text', 'integer', 'date', 'boolean'];
 const NAME = /^[\w.-]{1,64}$/;
 
+/** Throws unless a name in the argument called `where` is one that an attribute can have. */
+export function checkAttributeName(name: string, where: string): void {
+  if (NAME.test(name)) return;
+  throw new RangeError(
+    `${where} has the name ${quote(name)}: a name is 1 to 64 ASCII letters, digits, '_', '-' or '.'`,
+  );
+}
+
 /** The attributes of the caller's schema. */
 export function readSchema(schema: unknown): Attribute[] {
   const fields = readEntries(schema, 'schema');
@@ -23,11 +31,7 @@ export function readSchema(schema: unknown): Attribute[] {
     throw new RangeError(`schema may have ${MAX_ATTRIBUTES} attributes, not ${fields.size}`);
   }
   return [...fields.keys()].sort().map((name) => {
-    if (!NAME.test(name)) {
-      throw new RangeError(
-        `schema has the name ${quote(name)}: a name is 1 to 64 ASCII letters, digits, '_', '-' or '.'`,
-      );
-    }
+    checkAttributeName(name, 'schema');
     const given = fields.get(name);
     const type = TYPES.find((known) => known === given);
     if (type) return { name, type };
@@ -36,13 +40,13 @@ export function readSchema(schema: unknown): Attribute[] {
   });
 }
 
-export function schemaOf(attributes: readonly Attribute[]): Schema {
+export function toSchema(attributes: readonly Attribute[]): Schema {
   // Unlike assignment, this makes `__proto__` an ordinary field.
   return Object.freeze(Object.fromEntries(attributes.map(({ name, type }) => [name, type])));
 }
 
 /** The attribute that a name in the argument called `where` refers to. */
-export function attributeNamed(
+export function findAttribute(
   attributes: readonly Attribute[],
   name: string,
   where: string,

@@ -25,7 +25,7 @@ export interface Bound {
   max?: number | string | undefined;
 }
 
-/** What a presentation proves. An attribute that is neither shown nor bounded stays hidden. */
+/** What a presentation proves. An attribute has at most one rule, and stays hidden with none. */
 export interface Policy {
   /** Names the verifier, in 1 to 255 UTF-8 bytes. A holder takes it from the peer it talks to. */
   audience: string;
@@ -35,10 +35,19 @@ export interface Policy {
   show?: readonly string[] | undefined;
   /** The attributes of which the verifier learns only that they lie within a bound. */
   bounds?: Readonly<Record<string, Bound>> | undefined;
+  /** Sets of 1 to 256 values. The verifier learns only that an attribute is one of them. */
+  oneOf?: Readonly<Record<string, readonly AttributeValue[]>> | undefined;
   /** Up to 1,024 bytes that name what is counted, such as a day. It goes with `limit`. */
   scope?: Bytes | undefined;
   /** How many tags one holder has in the scope, from 1 to 261,983. */
   limit?: number | undefined;
+  /**
+   * Names the issuer, in 1 to 255 UTF-8 bytes. Tags then depend on it in place of the issuer's key, so
+   * quotas and pseudonyms outlast a new key or schema. It needs a `scope`.
+   */
+  issuerName?: string | undefined;
+  /** The issuer's list. The holder proves that it is not on it. */
+  revoked?: RevocationList | undefined;
 }
 
 /** Options for presenting. An unknown option is a `TypeError`. */
@@ -88,6 +97,37 @@ export interface IssuerInfoClass {
   [Symbol.hasInstance](value: unknown): value is IssuerInfo;
 }
 
+/** An issuer's signed list of the holders that it has revoked. It never changes. */
+export interface RevocationList {
+  /** How many holders it lists. */
+  readonly size: number;
+  /** Tells which of two lists is newer. It is not held against the clock. */
+  readonly issued: Date;
+  /** From then on, presenting and verifying reject with `REVOCATIONS_EXPIRED`. */
+  readonly expires: Date;
+  /** Whether it lists a holder: the bytes of `holderOf`, or the string of an issuer's hook. */
+  has(holder: Bytes | string): boolean;
+  toBytes(): OwnedBytes;
+}
+
+/** The static side of {@link RevocationList}. */
+export interface RevocationListClass {
+  /**
+   * Checks a list of the issuer `info`. Keep the result, so that this is done once for all proofs.
+   * @throws {@link ZkDilithiumError} `INVALID_REVOCATION_LIST`.
+   */
+  fromBytes(bytes: Bytes, info: IssuerInfo): RevocationList;
+  [Symbol.hasInstance](value: unknown): value is RevocationList;
+}
+
+/** Options for making a revocation list. Both are rounded down to a second. */
+export interface RevocationListOptions {
+  /** By default now. */
+  issued?: Date | undefined;
+  /** By default an hour after `issued`. */
+  expires?: Date | undefined;
+}
+
 /** Signs attributes for holders. It never loads the prover. */
 export interface CredentialIssuer extends Disposable {
   readonly info: IssuerInfo;
@@ -98,7 +138,15 @@ export interface CredentialIssuer extends Disposable {
   holderOf(request: Bytes): OwnedBytes;
   /** The response to a request. `attributes` has a value for each attribute of the schema. */
   issue(request: Bytes, attributes: Attributes): Promise<OwnedBytes>;
-  /** Wipes the key. `issue` then rejects with `KEY_DESTROYED`. */
+  /**
+   * Signs a list of up to 1,000,000 holders, which ends every credential of their secrets. Each is the
+   * bytes of `holderOf`, or the string of an issuer's hook. Order and repeats do not matter.
+   */
+  revocationList(
+    holders: Iterable<Bytes | string>,
+    options?: RevocationListOptions,
+  ): Promise<RevocationList>;
+  /** Wipes the key. Signing then rejects with `KEY_DESTROYED`. */
   destroy(): void;
 }
 
@@ -122,7 +170,8 @@ export interface Credential extends Disposable {
   readonly info: IssuerInfo;
   readonly attributes: Attributes;
   /**
-   * Proves a policy. It rejects with `POLICY_NOT_MET`, and makes no proof, if a bound does not hold.
+   * Proves a policy. It makes no proof, and rejects with `POLICY_NOT_MET`, if a bound or a set is not
+   * met, or with `REVOKED` if the holder is on the policy's list.
    * In WebAssembly it occupies the calling thread: a page uses `zkdilithium/credentials/worker`.
    */
   present(policy: Policy, options?: PresentOptions): Promise<OwnedBytes>;

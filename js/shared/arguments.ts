@@ -65,33 +65,28 @@ export function checkList<T>(
   return items.map((item, index) => checkItem(item, `${name}[${index}]`));
 }
 
-/** The fields of an argument that must be an object with none but the `known` keys. */
+/**
+ * The fields of an argument that must be an object with none but the `known` keys.
+ * @param usage - The call with its arguments in order, for the error message.
+ */
 export function checkFields<Key extends string>(
   value: unknown,
   name: string,
   known: readonly Key[],
+  usage?: string,
 ): Record<Key, unknown> {
-  const shape = `{ ${known.join(', ')} }`;
+  const listKnown = (): string => `{ ${known.join(', ')} }${citeUsage(usage)}`;
   if (describe(value) !== 'an Object') {
-    throw new TypeError(`${name} must be an object, ${shape}, not ${describe(value)}`);
+    throw new TypeError(
+      `${name} must be an object, not ${describe(value)}: it takes ${listKnown()}`,
+    );
   }
   for (const key in value as object) {
-    if (!known.includes(key as Key)) throw new TypeError(`${name}.${key} is not one of ${shape}`);
+    if (known.includes(key as Key)) continue;
+    const problem = known.length > 0 ? `one of ${listKnown()}` : `an option${citeUsage(usage)}`;
+    throw new TypeError(`${name}.${quote(key).slice(1, -1)} is not ${problem}`);
   }
   return value as Record<Key, unknown>;
-}
-
-/** Throws unless `options` is absent or an object with none but the `known` keys. */
-export function checkOptions(options: unknown, known: readonly string[], usage: string): void {
-  if (options === undefined) return;
-  if (describe(options) !== 'an Object') {
-    throw new TypeError(`options must be an object, not ${describe(options)}${citeUsage(usage)}`);
-  }
-  for (const key in options as object) {
-    if (!known.includes(key)) {
-      throw new TypeError(`options.${key} is not an option${citeUsage(usage)}`);
-    }
-  }
 }
 
 function isPlain(value: unknown): value is Record<string, unknown> {
@@ -113,18 +108,13 @@ export function readEntries(value: unknown, name: string): Map<string, unknown> 
   return new Map(Object.getOwnPropertyNames(value).map((key) => [key, value[key]]));
 }
 
-/** {@link readEntries}, for an object that may have only the `known` fields. */
-export function readKnownEntries(
+/** {@link checkFields}, for an object that must be plain, as in {@link readEntries}. It gives a copy. */
+export function checkPlainFields<Key extends string>(
   value: unknown,
   name: string,
-  known: readonly string[],
-): Map<string, unknown> {
-  const fields = readEntries(value, name);
-  for (const key of fields.keys()) {
-    if (known.includes(key)) continue;
-    throw new TypeError(
-      `${name} has the unknown field ${quote(key)}; it takes ${known.join(', ')}`,
-    );
-  }
-  return fields;
+  known: readonly Key[],
+): Record<Key, unknown> {
+  const copy: Record<string, unknown> = Object.create(null);
+  for (const [key, field] of readEntries(value, name)) copy[key] = field;
+  return checkFields(copy, name, known);
 }

@@ -20,6 +20,10 @@ export function be16(value: number): number[] {
   return [value >> 8, value & 0xff];
 }
 
+export function be32(value: number): number[] {
+  return [value >>> 24, (value >>> 16) & 0xff, (value >>> 8) & 0xff, value & 0xff];
+}
+
 /** The big-endian number in the first two bytes. Missing bytes count as zero. */
 export function readBe16(bytes: Uint8Array): number {
   return ((bytes[0] ?? 0) << 8) | (bytes[1] ?? 0);

@@ -30,8 +30,14 @@ export type ErrorCode =
   | 'INVALID_CREDENTIAL_REQUEST'
   /** A credential, or an issuer's response, is malformed or has a bad signature. */
   | 'INVALID_CREDENTIAL'
-  /** A credential's attribute is outside a policy's bound. */
+  /** A credential's attribute is outside a policy's bound or set. */
   | 'POLICY_NOT_MET'
+  /** A revocation list is malformed, has a bad signature, or is for another issuer. */
+  | 'INVALID_REVOCATION_LIST'
+  /** The credential's holder is on the policy's revocation list. */
+  | 'REVOKED'
+  /** The policy's revocation list has expired. */
+  | 'REVOCATIONS_EXPIRED'
   /** The prover's Worker did not start, failed, or has been closed. */
   | 'WORKER_UNAVAILABLE'
   /** The `destroy()` of this key, issuer or credential has been called. */

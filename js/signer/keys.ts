@@ -18,6 +18,7 @@ import {
 import { computeMu, sign, signMu, verifyAll, verifyMu } from '../engine/signatures.js';
 import { viewBytes, viewSizedBytes } from '../shared/byte-arguments.js';
 import { lengths, MU_LENGTH } from '../shared/lengths.js';
+import { allowProxies, unwrap } from '../shared/proxies.js';
 import { randomBytes } from '../shared/random.js';
 import type * as types from '../shared/types.js';
 import type {
@@ -60,6 +61,7 @@ export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' |
     constructor(token: typeof INTERNAL, key: PublicKey) {
       if (token !== INTERNAL) throw new TypeError('use VerifyingKey.fromBytes(publicKey), not new');
       this.#key = key;
+      allowProxies(this);
     }
 
     static fromBytes(publicKey: Bytes): VerifyingKey {
@@ -76,41 +78,44 @@ export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' |
     }
 
     get id(): OwnedBytes {
-      this.#id ??= sha256(this.toBytes());
-      return this.#id.slice();
+      const self = unwrap(this);
+      self.#id ??= sha256(self.toBytes());
+      return self.#id.slice();
     }
 
     verify(signature: Bytes, message: Bytes, ...rest: unknown[]): boolean {
       const usage = 'verify(signature, message, { context }?)';
       const context = readContextOption(rest, usage);
-      return verifyAll(this.#key, [viewSigned(signature, message, usage)], context)[0] === true;
+      return (
+        verifyAll(unwrap(this).#key, [viewSigned(signature, message, usage)], context)[0] === true
+      );
     }
 
     verifyStream(signature: Bytes, source: ByteSource, ...rest: unknown[]): Promise<boolean> {
-      return verifyStream(this.#key, signature, source, rest);
+      return verifyStream(unwrap(this).#key, signature, source, rest);
     }
 
     verifyMu(signature: Bytes, mu: Bytes, ...extra: unknown[]): boolean {
       const usage = 'verifyMu(signature, mu)';
       refuseExtra(extra, usage);
       const bytes = viewBytes(signature, 'signature', usage);
-      return verifyMu(this.#key, bytes, viewSizedBytes(mu, 'mu', MU_LENGTH, usage));
+      return verifyMu(unwrap(this).#key, bytes, viewSizedBytes(mu, 'mu', MU_LENGTH, usage));
     }
 
     verifyBatch(items: readonly BatchItem[], ...rest: unknown[]): boolean[] {
       const usage = 'verifyBatch([{ signature, message }, …], { context }?)';
       const context = readContextOption(rest, usage);
-      return verifyBatch(this.#key, viewBatch(items, usage), context);
+      return verifyBatch(unwrap(this).#key, viewBatch(items, usage), context);
     }
 
     mu(message: Bytes, ...rest: unknown[]): OwnedBytes {
       const usage = 'mu(message, { context }?)';
       const context = readContextOption(rest, usage);
-      return computeMu(this.#key, viewMessage(message, usage), context);
+      return computeMu(unwrap(this).#key, viewMessage(message, usage), context);
     }
 
     toBytes(): OwnedBytes {
-      return exportPublic(this.#key);
+      return exportPublic(unwrap(this).#key);
     }
 
     toJwk(): PublicJwk {
@@ -118,7 +123,7 @@ export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' |
     }
 
     [ENGINE_KEY](): PublicKey {
-      return this.#key;
+      return unwrap(this).#key;
     }
   }
 
@@ -133,6 +138,7 @@ export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' |
       }
       this.#key = expandSecret(key);
       this.#public = new VerifyingKey(INTERNAL, this.#key.publicKey);
+      allowProxies(this);
     }
 
     static generate(...extra: unknown[]): SigningKey {
@@ -163,45 +169,45 @@ export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' |
     }
 
     get verifyingKey(): VerifyingKey {
-      return this.#public;
+      return unwrap(this).#public;
     }
 
     sign(message: Bytes, ...rest: unknown[]): OwnedBytes {
       const usage = 'sign(message, { context, extraEntropy }?)';
       return withSignOptions(rest, SIGN_OPTIONS, usage, (context, rnd) =>
-        sign(this.#key, viewMessage(message, usage), context, rnd),
+        sign(unwrap(this).#key, viewMessage(message, usage), context, rnd),
       );
     }
 
     signStream(source: ByteSource, ...rest: unknown[]): Promise<OwnedBytes> {
-      return signStream(this.#key, source, rest);
+      return signStream(unwrap(this).#key, source, rest);
     }
 
     signMu(mu: Bytes, ...rest: unknown[]): OwnedBytes {
       const usage = 'signMu(mu, { extraEntropy }?)';
       return withSignOptions(rest, ['extraEntropy'], usage, (_, rnd) =>
-        signMu(this.#key, viewSizedBytes(mu, 'mu', MU_LENGTH, usage), rnd),
+        signMu(unwrap(this).#key, viewSizedBytes(mu, 'mu', MU_LENGTH, usage), rnd),
       );
     }
 
     signBatch(messages: readonly Bytes[], ...rest: unknown[]): OwnedBytes[] {
-      return signBatch(this.#key, messages, rest);
+      return signBatch(unwrap(this).#key, messages, rest);
     }
 
     signMuBatch(mus: readonly Bytes[], ...rest: unknown[]): OwnedBytes[] {
-      return signMuBatch(this.#key, mus, rest);
+      return signMuBatch(unwrap(this).#key, mus, rest);
     }
 
     toBytes(): OwnedBytes {
-      return exportSecret(this.#key);
+      return exportSecret(unwrap(this).#key);
     }
 
     toJwk(): PrivateJwk {
-      return { ...this.#public.toJwk(), priv: wipeAfter(this.toBytes(), toMember) };
+      return { ...unwrap(this).#public.toJwk(), priv: wipeAfter(this.toBytes(), toMember) };
     }
 
     destroy(): void {
-      this.#key.destroy();
+      unwrap(this).#key.destroy();
     }
 
     [DISPOSE](): void {

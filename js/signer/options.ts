@@ -6,7 +6,7 @@
  */
 
 import { NONE } from '../engine/signatures.js';
-import { checkOptions } from '../shared/arguments.js';
+import { checkFields } from '../shared/arguments.js';
 import { viewBytes, viewSizedBytes } from '../shared/byte-arguments.js';
 import { citeUsage, describe, suggestEncoding } from '../shared/describe.js';
 import { MAX_CONTEXT_LENGTH, RND_LENGTH } from '../shared/lengths.js';
@@ -29,7 +29,7 @@ export function refuseExtra(extra: unknown[], usage: string): void {
     if (describe(value) !== 'an Object') {
       throw new TypeError(`${describe(value)} follows the last argument${citeUsage(usage)}`);
     }
-    checkOptions(value, [], usage);
+    checkFields(value, 'options', [], usage);
   }
 }
 
@@ -37,7 +37,7 @@ export function refuseExtra(extra: unknown[], usage: string): void {
 export function readOptions(rest: unknown[], known: readonly string[], usage: string): Fields {
   const [options, ...extra] = rest;
   refuseExtra(extra, usage);
-  checkOptions(options, known, usage);
+  if (options !== undefined) checkFields(options, 'options', known, usage);
   const fields: Fields = {};
   if (options) for (const name of known) fields[name] = (options as Fields)[name];
   return fields;

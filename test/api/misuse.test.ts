@@ -69,8 +69,8 @@ describe.each(ENTRIES)('%s', (_, api) => {
     });
 
     test.each([
-      [{ ctx: message }, /^options.ctx is not an option/],
-      [Object.create({ hedged: true }), /^options.hedged is not an option/],
+      [{ ctx: message }, /^options.ctx is not one of/],
+      [Object.create({ hedged: true }), /^options.hedged is not one of/],
       [{ extraEntropy: 1 }, /^options.extraEntropy must be a boolean or 32 bytes/],
       [seed, /^options must be an object, not a Uint8Array/],
       [true, /^options must be an object, not a boolean/],
@@ -126,7 +126,7 @@ describe.each(ENTRIES)('%s', (_, api) => {
   });
 
   test('signMu and verifyMu take no context, because μ holds it', () => {
-    const refusal = /^options.context is not an option/;
+    const refusal = /^options.context is not (an option|one of { extraEntropy }); the call is/;
     expect(() => signer.signMu(mu, { context: message })).toThrow(refusal);
     expect(() => verifier.verifyMu(signature, mu, { context: message })).toThrow(refusal);
   });

@@ -59,7 +59,7 @@ test('an error names the item or the option', () => {
   expect(() => key.signBatch(messages[1])).toThrow(/^messages must be an array/);
   expect(() => key.signBatch(Array(1))).toThrow(/^messages\[0\] must be/);
   expect(() => key.signBatch([], { extraEntropy: 'yes' })).toThrow(/^options.extraEntropy must/);
-  expect(() => key.signMuBatch([], { context })).toThrow(/^options.context is not an option/);
+  expect(() => key.signMuBatch([], { context })).toThrow(/^options.context is not one of/);
   expect(() => key.signBatch([], undefined, context)).toThrow(/follows the last argument/);
 });
 

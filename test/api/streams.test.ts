@@ -275,7 +275,7 @@ describe.each(ENTRIES)('%s', (_, api) => {
       [[blob, { signal: new AbortController() }], /^options.signal must be an AbortSignal/],
       [[blob, { onProgress: 1 }], /^options.onProgress must be a function/],
       [[blob, { context: 'text' }], /^options.context must be a Uint8Array/],
-      [[blob, { progress() {} }], /^options.progress is not an option/],
+      [[blob, { progress() {} }], /^options.progress is not one of/],
       [[blob, {}, context], /follows the last argument/],
     ])('a bad argument rejects with a TypeError: %#', async (args, pattern) => {
       const message = expect.stringMatching(pattern);

@@ -229,7 +229,7 @@ describe('the secret', () => {
   test.each([
     [{ secret: new Uint8Array(31) }, 'options.secret must have 32 bytes'],
     [{ secret: null }, 'options.secret must be a Uint8Array'],
-    [{ seed: SEED }, 'options has the unknown field "seed"'],
+    [{ seed: SEED }, 'options.seed is not one of { secret }'],
     [SEED, 'options must be a plain object, not a Uint8Array'],
   ])('is never dropped silently: %#', async (options, message) => {
     await expect(requestCredential(info, options)).rejects.toThrow(message);

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { runInNewContext } from 'node:vm';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { watchWasm } from '../../bench/instruments/cores.js';
-import { runnerOf } from '../../js/credentials/prover/instance.js';
+import { createRunner } from '../../js/credentials/prover/instance.js';
 import { freshCopy } from '../support/fresh.js';
 import { ROOT } from '../support/install.js';
 import { overflowing } from '../support/interrupt.js';
@@ -93,9 +93,9 @@ describe('after a call that is cut short, the next gives the same bytes as ever'
   const module = new WebAssembly.Module(readFileSync(join(ROOT, 'js/wasm/prover/simd128.wasm')));
   const terms = [utf8('a'), new Uint8Array(16), new Uint32Array(12), undefined, 1];
   const proving = ['present', credential.toBytes(), 0, PROOF_SEED, ...terms];
-  const presentation = runnerOf(module)(proving);
+  const presentation = createRunner(module)(proving);
   const verifying = ['verify', presentation, credential.info.toBytes(), ...terms];
-  const claims = runnerOf(module)(verifying);
+  const claims = createRunner(module)(verifying);
 
   test('which are those of the addon', async () => {
     expect(claims).toHaveLength(36);
@@ -104,7 +104,7 @@ describe('after a call that is cut short, the next gives the same bytes as ever'
 
   test('by a timeout, which runs no catch', () => {
     const watch = watchProver();
-    const run = runnerOf(module);
+    const run = createRunner(module);
     expect(run(verifying)).toEqual(claims);
     // The loop keeps the call from ending before the timeout, however fast the machine is.
     watch.intercept = (_, prove) => {
@@ -122,7 +122,7 @@ describe('after a call that is cut short, the next gives the same bytes as ever'
   });
 
   test('by a full stack, at any depth', () => {
-    const run = runnerOf(module);
+    const run = createRunner(module);
     const check = () => expect(run(verifying)).toEqual(claims);
     check();
     expect(overflowing(() => run(verifying), check, 8)).toBeGreaterThan(1);

@@ -3,7 +3,7 @@
 import { resolveObjectURL } from 'node:buffer';
 import { once } from 'node:events';
 import { Worker as Thread } from 'node:worker_threads';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import * as native from 'zkdilithium/credentials/native';
 import { createProverWorker, serveProver } from 'zkdilithium/credentials/worker';
 import { failureOf, issued, policyWith } from './support.js';
@@ -17,7 +17,7 @@ const SCOPE = `const { parentPort } = require('node:worker_threads');
 const SERVING = "require('zkdilithium/credentials/worker').serveProver();";
 
 /** A Web Worker that runs `script`, and keeps the orders that it was sent. */
-function workerOf(script) {
+function startWorker(script) {
   const thread = new Thread(`${SCOPE}${script}`, { eval: true, execArgv: [] });
   onTestFinished(() => thread.terminate());
   const sent = [];
@@ -35,7 +35,7 @@ function workerOf(script) {
 }
 
 test('each call gets its own answer, from one Worker, and the secrets are moved there', async () => {
-  const worker = workerOf(`postMessage(null); postMessage('a message of my own'); ${SERVING}`);
+  const worker = startWorker(`postMessage(null); postMessage('a message of my own'); ${SERVING}`);
   const start = vi.fn(() => worker);
   const prover = createProverWorker({ start });
   const tags = await Promise.all(
@@ -53,17 +53,17 @@ test('each call gets its own answer, from one Worker, and the secrets are moved 
 });
 
 test('a Worker serves whether it listened before the page did, or long after', async () => {
-  const early = workerOf(SERVING);
+  const early = startWorker(SERVING);
   await once(early.thread, 'message');
   expect(await createProverWorker({ start: () => early }).load()).toBe('simd128');
 
   // This one drops the page's first message, as a script that awaits an import does.
-  const late = () => workerOf(`parentPort.once('message', () => { ${SERVING} });`);
+  const late = () => startWorker(`parentPort.once('message', () => { ${SERVING} });`);
   expect(await createProverWorker({ start: late }).load()).toBe('simd128');
 });
 
 test('a Worker ignores messages that are not orders', async () => {
-  const worker = workerOf(SERVING);
+  const worker = startWorker(SERVING);
   const prover = createProverWorker({ start: () => worker });
   await prover.load();
   for (const message of [null, 'a message of my own', { id: 1 }])
@@ -81,7 +81,7 @@ test('the built-in script needs no other file', async () => {
   onTestFinished(() => void vi.unstubAllGlobals());
   await expect(createProverWorker().load()).rejects.toThrow('add blob: to worker-src');
   const script = await resolveObjectURL(urls[0]).text();
-  const prover = createProverWorker({ start: () => workerOf(script) });
+  const prover = createProverWorker({ start: () => startWorker(script) });
   const presentation = await prover.present(credential, policy, { counter: 0 });
   expect((await native.verifyPresentation(presentation, info, policy)).ok).toBe(true);
 });
@@ -94,7 +94,7 @@ test('a mistake starts no Worker', async () => {
   await expect(present(policy, credential)).rejects.toThrow('present(credential, policy');
   expect(start).toHaveBeenCalledTimes(0);
   expect(() => createProverWorker({ start: 'worker.js' })).toThrow('options.start must be a func');
-  expect(() => createProverWorker({ url: 'worker.js' })).toThrow('unknown field "url"');
+  expect(() => createProverWorker({ url: 'worker.js' })).toThrow('options.url is not one of');
   expect(serveProver).toThrow("must be called in a Worker's script");
 });
 
@@ -102,7 +102,7 @@ test('a Worker that fails is sent no order, and is replaced', async () => {
   const workers = [];
   const scripts = ['throw new Error("broken")', SERVING];
   const prover = createProverWorker({
-    start: () => workers[workers.push(workerOf(scripts.shift())) - 1],
+    start: () => workers[workers.push(startWorker(scripts.shift())) - 1],
   });
   const error = await failureOf(() => prover.present(credential, policy, { counter: 0 }));
   expect(error).toMatchObject({ code: 'WORKER_UNAVAILABLE' });
@@ -112,7 +112,7 @@ test('a Worker that fails is sent no order, and is replaced', async () => {
 });
 
 test('close ends the Worker, and every pending and later call', async () => {
-  const worker = workerOf(SERVING);
+  const worker = startWorker(SERVING);
   const prover = createProverWorker({ start: () => worker });
   await prover.load();
   const send = worker.postMessage;
@@ -123,4 +123,50 @@ test('close ends the Worker, and every pending and later call', async () => {
   await expect(prover.present(credential, policy, { counter: 0 })).rejects.toThrow('been closed');
   await expect(prover.load()).rejects.toMatchObject({ code: 'WORKER_UNAVAILABLE' });
   expect([worker.sent.length, worker.terminate.mock.calls.length]).toEqual([1, 1]);
+});
+
+test('a Worker that closes itself fails the call that waits, and is replaced', async () => {
+  const closing = `globalThis.close = () => process.exit();
+    parentPort.on('message', (order) => order.job && close()); ${SERVING}`;
+  const scripts = [closing, SERVING];
+  const prover = createProverWorker({ start: () => startWorker(scripts.shift()) });
+  await expect(prover.present(credential, policy, { counter: 0 })).rejects.toMatchObject({
+    code: 'WORKER_UNAVAILABLE',
+    message: "the prover's Worker closed itself",
+  });
+  expect(await prover.load()).toBe('simd128');
+  expect(scripts).toEqual([]);
+});
+
+describe('a Worker that ends without a word', () => {
+  beforeEach(() => {
+    vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+    return () => vi.useRealTimers();
+  });
+
+  async function expectPatience(worker, call) {
+    while (vi.getTimerCount() === 0) await new Promise(setImmediate);
+    vi.advanceTimersByTime(29_000);
+    expect(worker.terminate).not.toHaveBeenCalled();
+    vi.advanceTimersByTime(1000);
+    await expect(call).rejects.toMatchObject({
+      code: 'WORKER_UNAVAILABLE',
+      message: expect.stringContaining('has not answered for 30 seconds'),
+    });
+    expect([worker.terminate.mock.calls.length, vi.getTimerCount()]).toEqual([1, 0]);
+  }
+
+  test('before it serves is given up after 30 seconds', async () => {
+    const worker = startWorker('process.exit()');
+    await expectPatience(worker, createProverWorker({ start: () => worker }).load());
+  });
+
+  test('later is given up too, and no timer runs while nothing waits', async () => {
+    const worker = startWorker(SERVING);
+    const prover = createProverWorker({ start: () => worker });
+    await prover.load();
+    expect(vi.getTimerCount()).toBe(0);
+    await worker.thread.terminate();
+    await expectPatience(worker, prover.present(credential, policy, { counter: 0 }));
+  });
 });

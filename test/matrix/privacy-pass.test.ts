@@ -38,11 +38,12 @@ async function deploy({ limit, proxied = false }) {
   const attributes = vi.fn(({ headers }) => headers.get('cookie') === 'session=alice' && MEMBER);
   const issuer = await listen(() => newIssuer({ attributes, cors: [site.url] }).fetch);
   const front = proxied && `127.0.0.1:${await freePort()}`;
+  const window = lastingWindow();
   const origin = await listen((own) =>
-    newOrigin({ name: front || own, limit, window: lastingWindow(), verify: undefined }).protect(
-      showVisit,
-      { ...ADULT, cors: true },
-    ),
+    newOrigin({ name: front || own, limit, window, verify: undefined }).protect(showVisit, {
+      ...ADULT,
+      cors: true,
+    }),
   );
   if (front)
     await startNginx(Number(front.split(':')[1]), `location / { proxy_pass ${origin.url}; }`);
@@ -51,7 +52,9 @@ async function deploy({ limit, proxied = false }) {
   const hosts = { 8001: issuer.host, 8002: front || origin.host };
   writeFileSync(
     join(PROJECT, 'guide.js'),
-    example.replace(/127.0.0.1:(800[12])/g, (_, port) => hosts[port]),
+    example
+      .replace(/127.0.0.1:(800[12])/g, (_, port) => hosts[port])
+      .replace('limit: 10, window: 3600', `limit: ${limit}, window: ${window}`),
   );
   await bundle({ entryPoints: ['visitor.js'], outdir: root, format: 'esm', splitting: true });
   const tokens = () =>

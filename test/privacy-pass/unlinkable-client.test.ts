@@ -5,6 +5,7 @@ import { memoryWallet } from 'zkdilithium/privacy-pass/unlinkable';
 import { padded } from './support.js';
 import {
   ADULT,
+  consentTo,
   enrolledWallet,
   freezeClocks,
   HOUR,
@@ -36,59 +37,6 @@ test('a visit is three requests, all to the origin', async () => {
   const { visit, log } = world();
   for (const _ of [1, 2]) expect(await (await visit()).json()).toEqual({ country: 'NZ' });
   expect(log).toEqual([CHALLENGE, ...REDEMPTION, CHALLENGE, ...REDEMPTION]);
-});
-
-describe('consent', () => {
-  const born = (max) => ({ ...ADULT, bounds: { ...ADULT.bounds, born: { max } } });
-  test.each([
-    ['nothing, by default', undefined, {}],
-    ['another origin', { 'bank.example': ADULT, 'shop.example:8443': ADULT }, ADULT],
-    ['fewer attributes', { 'shop.example': { bounds: ADULT.bounds } }, ADULT],
-    ['a tighter bound', { 'shop.example': born('today-21y') }, ADULT],
-    ['a looser bound', { 'shop.example': born('today-16y') }, ADULT],
-    ['the same bound as a plain date', { 'shop.example': born('2012-01-01') }, ADULT],
-    ['more bounds', { 'shop.example': ADULT }, { bounds: { born: ADULT.bounds.born } }],
-    [
-      'the parts of a policy',
-      { 'shop.example': [{ show: ADULT.show }, { bounds: ADULT.bounds }] },
-      ADULT,
-    ],
-    ['another limit', { 'shop.example': { ...ADULT, limit: 4 } }, ADULT],
-    ['another window', { 'shop.example': { ...ADULT, window: 60 } }, ADULT],
-  ])('to %s has the challenge refused, with the wallet unread', async (_, allow, route) => {
-    freezeClocks();
-    const wallet = { update: vi.fn() };
-    const { visit, log } = world({ route, client: { allow, wallet } });
-    const message = `^options.allow\\['shop.example'\\] does not allow what it asks for: {"show"`;
-    await expect(visit()).rejects.toMatchObject(failure('POLICY_NOT_ALLOWED', message));
-    expect(log).toEqual([CHALLENGE]);
-    expect(wallet.update).not.toHaveBeenCalled();
-  });
-
-  const { born: age, expires } = ADULT.bounds;
-  test.each([
-    [{ 'Shop.Example:443': { show: ['country'], bounds: { expires, born: age } } }, ADULT],
-    [{ 'shop.example': [{}, { ...ADULT, limit: 3, window: 3600 }] }, ADULT],
-    [{ 'shop.example': ADULT }, { bounds: ADULT.bounds }],
-    [{ 'shop.example': {} }, {}],
-  ])('%j covers %j', async (allow, route) => {
-    expect((await world({ route, client: { allow } }).visit()).status).toBe(200);
-  });
-
-  test.each([
-    [Date.UTC(2030, 0, 1), 'today-1d', '2029-12-31'],
-    [Date.UTC(2030, 0, 31, 23, 59), 'today+30d', '2030-03-02'],
-    [Date.UTC(2032, 1, 29), 'today-4y', '2028-02-29'],
-    [Date.UTC(2032, 1, 29), 'today+1y', '2033-02-28'],
-  ])('at %i the client works out %s as %s', async (now, max, date) => {
-    freezeClocks(now);
-    const [route, present] = [{ bounds: { born: { max } } }, vi.fn(STAND_IN.present)];
-    await world({
-      route,
-      client: { allow: { 'shop.example': route }, prover: { present } },
-    }).visit();
-    expect(present.mock.calls[0][1].bounds).toEqual({ born: { max: date } });
-  });
 });
 
 describe('a challenge', () => {
@@ -219,7 +167,7 @@ describe('a pass with a lifetime', () => {
 
   test('is used for as long as both sides allow, by its own wallet, until it is refused', async () => {
     freezeClocks();
-    const allow = { 'shop.example': { ...ADULT, passLifetime: 60 } };
+    const allow = { 'shop.example': consentTo({ ...ADULT, passLifetime: 60 }) };
     const { visit, log, hosts } = world({ route, client: { allow } });
     const tokensAfter = async (...args) => {
       expect((await visit(...args)).status).toBe(200);
@@ -241,7 +189,7 @@ test.each([
   [{ allow: { [SHOP]: ADULT } }, /^each name in options.allow must be an ASCII host/],
   [{ allow: { 'shop.example': true } }, /^options.allow\['shop.example'\] must be an object/],
   [
-    { allow: { 'shop.example': [{ limit: 0 }] } },
+    { allow: { 'shop.example': [{ limit: 0, window: 60 }] } },
     /^options.allow\['shop.example'\]\[0\].limit must/,
   ],
   [{ issuers: [{ name: 'issuer.example', pin: ['abc'] }] }, /pin\[0\] must be 32 bytes, or 64 hex/],

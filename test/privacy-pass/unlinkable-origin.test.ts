@@ -9,6 +9,7 @@ import { nodeHandler } from 'zkdilithium/privacy-pass/node';
 import { flipped, listenNode, padded, rawRequest, refused, seedOf } from './support.js';
 import {
   ADULT,
+  consentTo,
   enrolledWallet,
   freezeClocks,
   HOUR,
@@ -63,6 +64,7 @@ test('the proof is checked against the configured name, the window and plain dat
   expect((await hosts['shop.example'](request)).status).toBe(200);
   expect(verify.mock.calls[0][2]).toEqual({
     audience: 'shop.example',
+    oneOf: {},
     nonce: expect.objectContaining({ length: 32 }),
     scope: new TextEncoder().encode(`window ${Date.UTC(2028, 1, 29, 23) / 1000} 3600`),
     limit: 3,
@@ -134,7 +136,7 @@ describe('the order of checks', () => {
 
 test('routes share one quota, which the next window renews', async () => {
   freezeClocks();
-  const allow = { 'shop.example': [ADULT, {}] };
+  const allow = { 'shop.example': [ADULT, {}].map((each) => consentTo(each, { limit: 1 })) };
   const { origin, hosts, visit, options } = world({ origin: { limit: 1 }, client: { allow } });
   expect((await visit()).status).toBe(200);
   hosts['shop.example'] = origin.protect(showVisit);
@@ -389,7 +391,7 @@ test.each([
   [{ bounds: { born: {} } }, /born needs a min or a max/],
   [{ bounds: { born: { before: 'today' } } }, /born.before is not one of/],
   [{ bounds: Object.create(ADULT.bounds) }, /^options.bounds must be a plain object/],
-  [{ show: ['born'], bounds: ADULT.bounds }, /born is shown, so it cannot be bounded too/],
+  [{ show: ['born'], bounds: ADULT.bounds }, /^options.show and options.bounds both name "born"/],
   [{ passLifetime: 86_401 }, /^options.passLifetime must be an integer/],
   [{ limit: 5 }, /^options.limit is not one of/],
 ])('a bad policy %# is refused when the route is made', (policy, message) => {

@@ -82,6 +82,12 @@ export const newOrigin = (options = {}) =>
     ...options,
   });
 
+/** Consent to a policy, with the limit and the window of an origin that has these options. */
+export function consentTo(policy, options = {}) {
+  const { limit, window } = { ...ORIGIN_OPTIONS, ...options };
+  return { limit, window, ...policy };
+}
+
 export const showVisit = (_, { attributes }) => Response.json(attributes);
 
 export const posting = (token, url = SHOP, headers = {}) =>
@@ -129,7 +135,7 @@ export function world({
   const options = {
     issuers: ['issuer.example'],
     wallet: enrolledWallet(issuer),
-    allow: { 'shop.example': ADULT },
+    allow: { 'shop.example': consentTo(ADULT, guarding) },
     prover: STAND_IN,
     fetch,
     ...client,

@@ -22,6 +22,7 @@ import { start, startRedis } from './processes.js';
 import { flipped, listenNode, padded, refused, seedOf } from './support.js';
 import {
   ADULT,
+  consentTo,
   copyOf,
   freezeClocks,
   key,
@@ -55,7 +56,8 @@ test('in Express: one visit, and the next stopped by either side', async () => {
       .use(({ body, privacyPass }, response) => response.json({ body, privacyPass })),
   );
   const issuer = { name: 'issuer.example', url: `${url}/pp` };
-  const options = { issuers: [issuer], wallet: memoryWallet(), allow: { [host]: ADULT }, prover };
+  const allow = { [host]: consentTo(ADULT, { limit: 1 }) };
+  const options = { issuers: [issuer], wallet: memoryWallet(), allow, prover };
   expect(await obtainCredential(issuer, { wallet: options.wallet })).toEqual(MEMBER);
   const cheat = { ...options, wallet: await copyOf(options.wallet) };
   const init = { method: 'POST', headers: { 'content-type': 'application/json' }, body: '[1]' };
@@ -97,7 +99,9 @@ test('a token is good only as it is, at its origin, for its policy; no refusal s
 
 test("a site that relays another's challenge gets nothing that it can spend there", async () => {
   freezeClocks();
-  const { origin, options } = realWorld({ client: { allow: { 'relay.example': ADULT } } });
+  const { origin, options } = realWorld({
+    client: { allow: { 'relay.example': consentTo(ADULT) } },
+  });
   const { challenge, header } = await origin.challenge(ADULT);
   const answer = (value) => createUnlinkableToken('https://relay.example', value, options);
   await expect(answer(header)).rejects.toThrow(
@@ -183,7 +187,7 @@ describe('all that an issuer and two origins see', () => {
       showVisit,
       ADULT,
     );
-    const allow = { 'shop.example': ADULT, 'bank.example': ADULT };
+    const allow = { 'shop.example': consentTo(ADULT), 'bank.example': consentTo(ADULT) };
 
     /** The requests and answers of one call, whole. */
     async function record(call) {

@@ -9,7 +9,7 @@ import { call, type Job, type Outcome } from './job.js';
  * Its heap and its stack pointer are then in no known state. So the instance is used again only if
  * its last call reached the end, and is wiped and replaced otherwise.
  */
-export function runnerOf(module: WebAssembly.Module): (job: Job) => Outcome {
+export function createRunner(module: WebAssembly.Module): (job: Job) => Outcome {
   let instance: ReturnType<typeof instantiate> | undefined;
   let isUnfinished = false;
 

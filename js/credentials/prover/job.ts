@@ -5,7 +5,7 @@ import type { OwnedBytes } from '../../shared/types.js';
 export { Refusal } from '../../wasm/prover/refusal.js';
 
 /** `rules` has three words for each attribute: its mode, its min and its max. */
-export type TermsArguments = [
+export type PolicyArguments = [
   audience: Uint8Array,
   nonce: Uint8Array,
   rules: Uint32Array,
@@ -17,9 +17,9 @@ export type PresentArguments = [
   credential: Uint8Array,
   counter: number,
   seed: Uint8Array,
-  ...TermsArguments,
+  ...PolicyArguments,
 ];
-export type VerifyArguments = [presentation: Uint8Array, info: Uint8Array, ...TermsArguments];
+export type VerifyArguments = [presentation: Uint8Array, info: Uint8Array, ...PolicyArguments];
 
 export type Job = ['present', ...PresentArguments] | ['verify', ...VerifyArguments];
 

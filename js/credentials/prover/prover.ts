@@ -3,9 +3,9 @@
 import { ZkDilithiumError } from '../../shared/errors.js';
 import { randomBytes } from '../../shared/random.js';
 import type { OwnedBytes } from '../../shared/types.js';
-import type { Terms } from '../policy.js';
+import { type AttributeRule, type CheckedPolicy, getRange } from '../policy.js';
 import type { PresentationFault, ProverBackend } from '../types.js';
-import { type Job, type Outcome, Refusal, type TermsArguments } from './job.js';
+import { type Job, type Outcome, type PolicyArguments, Refusal } from './job.js';
 
 /** One build of the Rust prover, ready to run. */
 export interface Binding {
@@ -15,20 +15,36 @@ export interface Binding {
 
 export interface Prover {
   load(): Promise<ProverBackend>;
-  present(credential: Uint8Array, terms: Terms, counter: number): Promise<OwnedBytes>;
+  present(credential: Uint8Array, policy: CheckedPolicy, counter: number): Promise<OwnedBytes>;
   /** The tag and the encoded shown values, or the reason for a refusal. */
   verify(
     presentation: Uint8Array,
     info: Uint8Array,
-    terms: Terms,
+    policy: CheckedPolicy,
   ): Promise<OwnedBytes | PresentationFault>;
 }
 
 const SEED_LENGTH = 32;
 
-function flatten({ audience, nonce, rules, scope, limit }: Terms): TermsArguments {
-  const words = Uint32Array.from(rules.flatMap(({ mode, min, max }) => [mode, min, max]));
-  return [audience, nonce, words, scope, limit];
+function flattenRule({ attribute, rule }: AttributeRule): number[] {
+  switch (rule.kind) {
+    case 'hidden':
+      return [0, 0, 0];
+    case 'shown':
+      return [1, 0, 0];
+    case 'bounded':
+      return [2, ...getRange(attribute, rule)];
+    case 'oneOf':
+      throw new ZkDilithiumError('INTERNAL', 'this prover cannot prove policy.oneOf');
+  }
+}
+
+function flatten({ audience, nonce, rules, quota, revoked }: CheckedPolicy): PolicyArguments {
+  if (revoked || quota?.issuerName) {
+    throw new ZkDilithiumError('INTERNAL', 'this prover knows neither revoked nor issuerName');
+  }
+  const words = Uint32Array.from(rules.flatMap(flattenRule));
+  return [audience, nonce, words, quota?.scope, quota?.limit ?? 1];
 }
 
 function failure({ name }: Binding, problem: string, cause?: unknown): ZkDilithiumError {
@@ -56,12 +72,12 @@ export function createProver(best: () => Promise<Binding>, spare?: () => Promise
   return {
     load: async () => (await load()).name,
 
-    async present(credential, terms, counter) {
+    async present(credential, policy, counter) {
       async function attempt(binding: Binding): Promise<Outcome> {
         // Two proofs from one seed would give the secret away, so a second attempt draws again.
         const seed = randomBytes(SEED_LENGTH);
         try {
-          return await run(binding, ['present', credential, counter, seed, ...flatten(terms)]);
+          return await run(binding, ['present', credential, counter, seed, ...flatten(policy)]);
         } finally {
           seed.fill(0);
         }
@@ -78,8 +94,8 @@ export function createProver(best: () => Promise<Binding>, spare?: () => Promise
       throw failure(binding, 'its proof did not verify, and was not handed out');
     },
 
-    async verify(presentation, info, terms) {
-      const outcome = await run(await load(), ['verify', presentation, info, ...flatten(terms)]);
+    async verify(presentation, info, policy) {
+      const outcome = await run(await load(), ['verify', presentation, info, ...flatten(policy)]);
       if (typeof outcome !== 'number') return outcome;
       return outcome === Refusal.Malformed ? 'malformed' : 'invalid-proof';
     },

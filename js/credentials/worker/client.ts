@@ -1,7 +1,7 @@
-import { readKnownEntries } from '../../shared/arguments.js';
-import { describe } from '../../shared/describe.js';
-import { disposeSymbol } from '../brand.js';
-import { presentWith } from '../presentation.js';
+import { wasm } from '../../engine/wasm.js';
+import { checkFunction, checkPlainFields } from '../../shared/arguments.js';
+import { getDisposeSymbol } from '../brand.js';
+import { createPresenter } from '../presentation.js';
 import { wasmProver } from '../prover/builds.js';
 import { Connection, failedToRun, workerUnavailable } from './connection.js';
 import type { ProverWorker, ProverWorkerOptions, WorkerLike } from './types.js';
@@ -19,11 +19,9 @@ function startBuiltIn(): WorkerLike {
 
 /** A prover that leaves the page free. Its Worker starts on first use, and again after a failure. */
 export function createProverWorker(options: ProverWorkerOptions = {}): ProverWorker {
-  const given = readKnownEntries(options, 'options', ['start']).get('start');
-  if (given !== undefined && typeof given !== 'function') {
-    throw new TypeError(`options.start must be a function, not ${describe(given)}`);
-  }
-  const start = (given ?? startBuiltIn) as () => WorkerLike;
+  const { start: given = startBuiltIn } = checkPlainFields(options, 'options', ['start']);
+  checkFunction(given, 'options.start');
+  const start = given as () => WorkerLike;
   const closed = (): Error => workerUnavailable('has been closed');
   let connection: Connection | undefined;
   let isClosed = false;
@@ -49,9 +47,9 @@ export function createProverWorker(options: ProverWorkerOptions = {}): ProverWor
     connection?.end(closed());
   }
 
-  const DISPOSE: typeof Symbol.dispose = disposeSymbol();
+  const DISPOSE: typeof Symbol.dispose = getDisposeSymbol();
   return {
-    present: (credential, policy, options) => presentWith(prover, credential, policy, options),
+    present: createPresenter(wasm, prover),
     load: prover.load,
     close,
     [DISPOSE]: close,

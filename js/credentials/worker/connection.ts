@@ -1,7 +1,7 @@
 import { ZkDilithiumError } from '../../shared/errors.js';
 import { wipeableCopy } from '../../shared/wipe.js';
 import type { Job, Outcome } from '../prover/job.js';
-import { type Answer, ARE_YOU_READY, type Order, READY } from './messages.js';
+import { type Answer, ARE_YOU_READY, CLOSING, type Order, READY } from './messages.js';
 import type { WorkerLike } from './types.js';
 
 export function workerUnavailable(problem: string, cause?: unknown): ZkDilithiumError {
@@ -25,6 +25,12 @@ interface Waiter {
 /** The id under which `READY` is awaited. */
 const START = 0;
 
+/**
+ * For how many seconds a Worker may owe an answer and give none. One that was stopped from outside, or
+ * that ended before it began to serve, sends no event, so silence is the only sign of it.
+ */
+const PATIENCE = 30;
+
 /** One Worker, from its start until it fails or is ended. */
 export class Connection {
   /** Settles when the Worker listens, or has ended. */
@@ -33,15 +39,17 @@ export class Connection {
   readonly #waiters = new Map<number, Waiter>();
   #lastId = START;
   #ending: Error | undefined;
+  #watchdog: ReturnType<typeof setInterval> | undefined;
 
   constructor(worker: WorkerLike) {
     this.#worker = worker;
-    this.ready = this.#await(START);
-    worker.addEventListener('message', ({ data }) =>
-      this.#receive(data === READY ? { id: START, outcome: 0 } : (data as Answer)),
-    );
+    worker.addEventListener('message', ({ data }) => {
+      if (data === CLOSING) this.end(workerUnavailable('closed itself'));
+      else this.#receive(data === READY ? { id: START, outcome: 0 } : (data as Answer));
+    });
     worker.addEventListener('error', ({ message }) => this.end(failedToRun(message)));
     worker.postMessage(ARE_YOU_READY, []);
+    this.ready = this.#await(START);
   }
 
   get hasEnded(): boolean {
@@ -64,10 +72,26 @@ export class Connection {
     this.#worker.terminate();
     for (const { reject } of this.#waiters.values()) reject(reason);
     this.#waiters.clear();
+    this.#restartWatchdog();
   }
 
   #await(id: number): Promise<Outcome> {
-    return new Promise((resolve, reject) => this.#waiters.set(id, { resolve, reject }));
+    return new Promise((resolve, reject) => {
+      this.#waiters.set(id, { resolve, reject });
+      if (this.#waiters.size === 1) this.#restartWatchdog();
+    });
+  }
+
+  /** Counts seconds from now, if anything waits. A device that sleeps for an hour adds only one. */
+  #restartWatchdog(): void {
+    clearInterval(this.#watchdog);
+    if (this.#waiters.size === 0) return;
+    let seconds = 0;
+    this.#watchdog = setInterval(() => {
+      if (++seconds < PATIENCE) return;
+      const causes = 'it has ended, or its script does not call serveProver() of this release';
+      this.end(workerUnavailable(`has not answered for ${PATIENCE} seconds: ${causes}`));
+    }, 1000);
   }
 
   #receive(answer: Answer): void {
@@ -75,6 +99,7 @@ export class Connection {
     const waiter = this.#waiters.get(answer?.id);
     if (!waiter) return;
     this.#waiters.delete(answer.id);
+    this.#restartWatchdog();
     if ('outcome' in answer) waiter.resolve(answer.outcome);
     else waiter.reject(new Error(answer.failure));
   }

@@ -4,10 +4,13 @@ import type { BuildName } from '../prover/builds.js';
 import type { Job, Outcome } from '../prover/job.js';
 
 /** The Worker says this when it starts to listen, and when asked. No secret is sent before it. */
-export const READY = 'zkdilithium prover 1';
+export const READY = 'zkdilithium prover 2';
 
 /** The page's first message. A Worker that was already running has said `READY` to nobody. */
-export const ARE_YOU_READY = 'zkdilithium prover 1?';
+export const ARE_YOU_READY = 'zkdilithium prover 2?';
+
+/** The Worker's last words when its script calls `close()`. A page gets no event for that. */
+export const CLOSING = 'zkdilithium prover closing';
 
 export interface Order {
   id: number;

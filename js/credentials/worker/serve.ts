@@ -1,6 +1,6 @@
 import type { BuildName } from '../prover/builds.js';
-import { runnerOf } from '../prover/instance.js';
-import { type Answer, ARE_YOU_READY, type Order, READY } from './messages.js';
+import { createRunner } from '../prover/instance.js';
+import { type Answer, ARE_YOU_READY, CLOSING, type Order, READY } from './messages.js';
 
 /** Makes the Worker that calls it answer a `ProverWorker`. */
 export function serveProver(): void {
@@ -8,11 +8,11 @@ export function serveProver(): void {
   if (typeof document !== 'undefined' || typeof postMessage !== 'function') {
     throw new TypeError("serveProver must be called in a Worker's script");
   }
-  const runners: Partial<Record<BuildName, ReturnType<typeof runnerOf>>> = {};
+  const runners: Partial<Record<BuildName, ReturnType<typeof createRunner>>> = {};
 
   function answer({ id, build, job }: Order): Answer {
     try {
-      const run = runners[build.name] ?? runnerOf(build.module);
+      const run = runners[build.name] ?? createRunner(build.module);
       runners[build.name] = run;
       return { id, outcome: run(job) };
     } catch (error) {
@@ -27,5 +27,10 @@ export function serveProver(): void {
     // A page of the user's own may send other messages too.
     else if (data?.build && data.job) postMessage(answer(data));
   });
+  const { close } = globalThis;
+  globalThis.close = () => {
+    postMessage(CLOSING);
+    close.call(globalThis);
+  };
   postMessage(READY);
 }

@@ -98,7 +98,7 @@ export async function visit(issuer: CredentialIssuer): Promise<Response> {
   });
   const options = {
     issuers: [{ name: 'issuer', pin: [issuer.info.id] }],
-    allow: { origin: policy },
+    allow: { origin: { ...policy, limit: 10, window: 3600 } },
   };
   const [wallet, prover] = [unlinkable.indexedDbWallet('alice'), createProverWorker()];
   return unlinkable.fetchWithCredential(

@@ -31,7 +31,7 @@ export async function probeVisit() {
     {
       issuers: [issuer.name],
       wallet,
-      allow: { 'origin.example': policy },
+      allow: { 'origin.example': { ...policy, limit: 10, window: 3600 } },
       fetch: (request) => route(request),
     },
   );

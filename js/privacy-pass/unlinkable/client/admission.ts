@@ -6,6 +6,7 @@ import type { Exchange } from '../../common/client/exchange.js';
 import { discardBody } from '../../common/wire/body.js';
 import { sha256 } from '../../common/wire/sha256.js';
 import { type Account, withContents } from '../wallets/contents.js';
+import { encodeRules } from '../wire/policy.js';
 import { openKeptPasses, type Pass } from './kept-passes.js';
 import { type Fate, recordFate, type Ticket } from './quota.js';
 import { isTagSpent, redeemToken } from './redemption.js';
@@ -89,7 +90,13 @@ async function takeStep(
  */
 function namePass({ url, demand, passLifetime }: Agreed, { secret }: Account): string {
   const where = passLifetime > 0 ? url.origin : url.href;
-  const name = JSON.stringify([secret, where, demand.terms, demand.passLifetime, passLifetime]);
+  const name = JSON.stringify([
+    secret,
+    where,
+    encodeRules(demand.rules),
+    demand.passLifetime,
+    passLifetime,
+  ]);
   return toBase64url(sha256(toUtf8(name) as Uint8Array));
 }
 

@@ -1,23 +1,31 @@
 /** What the application lets each origin ask. */
 
 import { MAX_LIMIT } from '../../../credentials/limits.js';
+import { getRule, isShown, RULE_FIELDS } from '../../../credentials/rules.js';
 import { checkFields, checkInteger, checkList } from '../../../shared/arguments.js';
 import { describe } from '../../../shared/describe.js';
 import { ZkDilithiumError } from '../../../shared/errors.js';
 import { canonicalName, checkServerName } from '../../common/names.js';
+import { dropImpliedExpiry } from '../wire/expiry.js';
 import { type Demand, MAX_DURATION } from '../wire/messages.js';
-import { POLICY_FIELDS, type RoutePolicy, type Terms, termsOf } from '../wire/policy.js';
+import {
+  type RoutePolicy,
+  type RouteRule,
+  type RouteRules,
+  readRouteRules,
+  stringifyRules,
+} from '../wire/policy.js';
 
 /**
  * One policy that an origin may ask for. It may ask for fewer attributes than `show`, but its bounds
- * must be exactly these: a refusal is an answer too, so an origin that could vary them could search
- * for a hidden value.
+ * and sets must be exactly these: a refusal is an answer too, so an origin that could vary them could
+ * search for a hidden value. That a credential has not expired needs no consent.
  */
 export interface Consent extends RoutePolicy {
-  /** The only limit that the origin may name. By default any. */
-  limit?: number | undefined;
-  /** The only length of window that it may name, in seconds. By default any. */
-  window?: number | undefined;
+  /** The only limit that the origin may name. With one for each client, it could tell them apart. */
+  limit: number;
+  /** The only length of window that it may name, in seconds. */
+  window: number;
   /**
    * For how many seconds a pass is used again, if the origin offers that. Those requests are linkable
    * to each other. By default every request gets a token of its own.
@@ -25,27 +33,31 @@ export interface Consent extends RoutePolicy {
   passLifetime?: number | undefined;
 }
 
+/** A checked {@link Consent}, and the origin that it is for. */
 export interface Allowance {
   origin: string;
-  terms: Terms;
-  limit: number | undefined;
-  window: number | undefined;
+  rules: RouteRules;
+  limit: number;
+  window: number;
   passLifetime: number;
 }
 
-function allowanceOf(value: unknown, name: string): Omit<Allowance, 'origin'> {
-  const fields = checkFields(value, name, [...POLICY_FIELDS, 'limit', 'window', 'passLifetime']);
-  const optional = (key: 'limit' | 'window', most: number): number | undefined =>
-    fields[key] === undefined ? undefined : checkInteger(fields[key], `${name}.${key}`, 1, most);
+function readConsent(value: unknown, name: string): Omit<Allowance, 'origin'> {
+  const fields = checkFields(value, name, [...RULE_FIELDS, 'limit', 'window', 'passLifetime']);
+  if (fields.limit === undefined || fields.window === undefined) {
+    throw new TypeError(
+      `${name} must give the origin's limit and window, as in { ...policy, limit: 10, window: 3600 }: an origin that could choose them could tell clients apart`,
+    );
+  }
   return {
-    terms: termsOf(fields, name),
-    limit: optional('limit', MAX_LIMIT),
-    window: optional('window', MAX_DURATION),
+    rules: readRouteRules(fields, name),
+    limit: checkInteger(fields.limit, `${name}.limit`, 1, MAX_LIMIT),
+    window: checkInteger(fields.window, `${name}.window`, 1, MAX_DURATION),
     passLifetime: checkInteger(fields.passLifetime ?? 0, `${name}.passLifetime`, 0, MAX_DURATION),
   };
 }
 
-export function allowancesOf(allow: unknown = {}): Allowance[] {
+export function readAllowances(allow: unknown = {}): Allowance[] {
   if (describe(allow) !== 'an Object') {
     throw new TypeError(`options.allow must be an object, not ${describe(allow)}`);
   }
@@ -53,10 +65,34 @@ export function allowancesOf(allow: unknown = {}): Allowance[] {
     const origin = canonicalName(checkServerName(key, 'each name in options.allow'));
     const name = `options.allow['${key}']`;
     const list = Array.isArray(value)
-      ? checkList(value, name, 0, allowanceOf)
-      : [allowanceOf(value, name)];
+      ? checkList(value, name, 0, readConsent)
+      : [readConsent(value, name)];
     return list.map((each) => ({ origin, ...each }));
   });
+}
+
+function coversRule(allowed: RouteRule, asked: RouteRule): boolean {
+  switch (asked.kind) {
+    // Leaving out a bound or a set would show which of the others a holder fails.
+    case 'hidden':
+      return allowed.kind === 'hidden' || isShown(allowed);
+    case 'shown':
+      return isShown(allowed);
+    case 'bounded':
+      return allowed.kind === 'bounded' && allowed.min === asked.min && allowed.max === asked.max;
+    case 'oneOf':
+      return (
+        allowed.kind === 'oneOf' &&
+        allowed.members.length === asked.members.length &&
+        allowed.members.every((member, index) => member === asked.members[index])
+      );
+  }
+}
+
+function coversRules(allowed: RouteRules, asked: RouteRules): boolean {
+  return [...allowed.keys(), ...asked.keys()].every((attribute) =>
+    coversRule(getRule(allowed, attribute), getRule(asked, attribute)),
+  );
 }
 
 /**
@@ -64,20 +100,24 @@ export function allowancesOf(allow: unknown = {}): Allowance[] {
  * origin nothing about the holder.
  * @throws `ZkDilithiumError` `POLICY_NOT_ALLOWED`.
  */
-export function allowanceFor(allowances: Allowance[], origin: string, demand: Demand): Allowance {
-  const { terms, limit, windowLength } = demand;
+export function findAllowance(allowances: Allowance[], origin: string, demand: Demand): Allowance {
+  const { rules, limit, windowLength } = demand;
+  const time = 1000 * demand.windowStart;
+  const asked = dropImpliedExpiry(rules, time);
   const found = allowances.find(
     (each) =>
       each.origin === origin &&
-      terms.show.every((name) => each.terms.show.includes(name)) &&
-      JSON.stringify(each.terms.bounds) === JSON.stringify(terms.bounds) &&
-      (each.limit ?? limit) === limit &&
-      (each.window ?? windowLength) === windowLength,
+      each.limit === limit &&
+      each.window === windowLength &&
+      coversRules(dropImpliedExpiry(each.rules, time), asked),
   );
   if (found) return found;
-  const asked = JSON.stringify({ ...terms, limit, window: windowLength }).slice(0, 500);
+  // A set holds the origin's own text, which must not reach a terminal or a log as it is.
+  const printable = stringifyRules(rules)
+    .slice(0, 500)
+    .replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
   throw new ZkDilithiumError(
     'POLICY_NOT_ALLOWED',
-    `options.allow['${origin}'] does not allow what it asks for: ${asked}`,
+    `options.allow['${origin}'] does not allow what it asks for: ${printable}, with limit ${limit} and window ${windowLength}`,
   );
 }

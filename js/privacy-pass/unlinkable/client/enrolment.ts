@@ -1,8 +1,9 @@
 /** How a wallet comes by its credentials. This is the only part of the client that calls an issuer. */
 
+import { IssuerInfo } from '../../../credentials/info.js';
 import { ISSUER_ID_LENGTH, SECRET_LENGTH } from '../../../credentials/limits.js';
+import { requestCredential } from '../../../credentials/on-wasm.js';
 import type { Attributes } from '../../../credentials/types.js';
-import { IssuerInfo, requestCredential } from '../../../credentials.js';
 import { checkFields, checkList } from '../../../shared/arguments.js';
 import { fromBase64url, toBase64url } from '../../../shared/base64url.js';
 import { viewSizedBytes } from '../../../shared/byte-arguments.js';

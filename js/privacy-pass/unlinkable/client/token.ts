@@ -1,7 +1,7 @@
 /** Making one unlinkable token from what a wallet holds. It sends nothing to anybody. */
 
+import { Credential } from '../../../credentials/on-wasm.js';
 import type { ProverWorker } from '../../../credentials/worker/types.js';
-import { Credential } from '../../../credentials.js';
 import { fromBase64url, toBase64url } from '../../../shared/base64url.js';
 import { ZkDilithiumError } from '../../../shared/errors.js';
 import type { OwnedBytes } from '../../../shared/types.js';
@@ -9,7 +9,8 @@ import { raceAbort } from '../../common/client/signals.js';
 import { canonicalName } from '../../common/names.js';
 import { type Account, blameWallet, findAccount, withContents } from '../wallets/contents.js';
 import type { Wallet } from '../wallets/wallet.js';
-import { type Demand, encodeUnlinkableToken, policyFor } from '../wire/messages.js';
+import { EXPIRES, hasExpired } from '../wire/expiry.js';
+import { applyRules, buildPolicy, type Demand, encodeUnlinkableToken } from '../wire/messages.js';
 import type { PinnedIssuer } from './enrolment.js';
 import {
   chooseTicket,
@@ -57,9 +58,14 @@ function openCredential(bytes: string): Credential {
   }
 }
 
-/** The name of a date that is below its `min`. A newer credential may have a later one. */
-function findEarlyDate({ attributes }: Credential, order: TokenOrder): string | undefined {
-  const { bounds } = policyFor(order.demand, order.audience);
+/** The name of a date that has expired, or is below its `min`. A newer credential may have a later one. */
+function findEarlyDate(
+  { attributes, info }: Credential,
+  { demand }: TokenOrder,
+): string | undefined {
+  const time = 1000 * demand.windowStart;
+  if (hasExpired(info.schema, attributes, time)) return EXPIRES;
+  const { bounds } = applyRules(demand.rules, info.schema, time);
   return Object.entries(bounds).find(
     ([name, { min }]) => typeof min === 'string' && (attributes[name] as string) < min,
   )?.[0];
@@ -111,7 +117,11 @@ async function tryCounter(
   provingByWallet.set(wallet, proving.add(ticket));
   try {
     signal?.throwIfAborted();
-    const policy = policyFor(demand, audience);
+    const policy = buildPolicy(
+      demand,
+      { audience, issuerName: names.issuer },
+      credential.info.schema,
+    );
     const { counter } = ticket;
     const proof = await raceAbort(prover.present(credential, policy, { counter }), signal);
     const isClaimed = await withContents(wallet, (all) => {

@@ -23,7 +23,7 @@ import { checkWallet } from '../wallets/contents.js';
 import type { Wallet } from '../wallets/wallet.js';
 import { decodeDemand, TOKEN_TYPE } from '../wire/messages.js';
 import { type Agreed, answerChallenge, type Step } from './admission.js';
-import { type Allowance, allowanceFor, allowancesOf, type Consent } from './consent.js';
+import { type Allowance, type Consent, findAllowance, readAllowances } from './consent.js';
 import { checkPinnedIssuer, type PinnedIssuer, type TrustedCredentialIssuer } from './enrolment.js';
 import { checkWindow } from './quota.js';
 import { makeToken, type Prover, readAccount } from './token.js';
@@ -72,7 +72,7 @@ function checkClient(fields: Record<(typeof OPTIONS)[number], unknown>): Client 
     tokenType: TOKEN_TYPE,
     issuers: checkList(fields.issuers, 'options.issuers', 1, checkPinnedIssuer),
     wallet: checkWallet(fields.wallet),
-    allowances: allowancesOf(fields.allow),
+    allowances: readAllowances(fields.allow),
     prover,
     transport: checkTransport(fields.fetch),
     onUnanswered: checkOnUnanswered(fields.onUnanswered),
@@ -86,7 +86,7 @@ function agree(
   signal: AbortSignal | null,
 ): Agreed {
   const [audience, demand] = [formatServerName(url), decodeDemand(offer)];
-  const allowed = allowanceFor(allowances, audience, demand);
+  const allowed = findAllowance(allowances, audience, demand);
   checkWindow(demand);
   const passLifetime = Math.min(allowed.passLifetime, demand.passLifetime);
   return { issuer, url, audience, demand, passLifetime, wallet, prover, signal };

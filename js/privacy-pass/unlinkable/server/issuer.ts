@@ -16,7 +16,7 @@ import {
 } from '../../common/server/issuer-service.js';
 import type { IssuerDirectory } from '../../common/wire/issuer-http.js';
 import { CREDENTIAL, TOKEN_TYPE } from '../wire/messages.js';
-import { credentialIssuersOf } from './credential-keys.js';
+import { readCredentialIssuers } from './credential-keys.js';
 
 /** A request is a version byte, the issuer's id, and the holder. */
 const ID_AT = 1;
@@ -63,7 +63,7 @@ export class UnlinkableIssuer {
       'cors',
     ]);
     this.name = checkServerName(fields.name, 'options.name');
-    this.#keys = credentialIssuersOf(fields.keys, 'options.keys');
+    this.#keys = readCredentialIssuers(fields.keys, 'options.keys');
     checkFunction(fields.attributes, 'options.attributes');
     this.#attributes = fields.attributes as UnlinkableIssuerOptions['attributes'];
     const format = {
@@ -81,7 +81,7 @@ export class UnlinkableIssuer {
 
   /** Replaces the keys. */
   setKeys(keys: readonly CredentialIssuer[]): void {
-    this.#keys = credentialIssuersOf(keys, 'keys');
+    this.#keys = readCredentialIssuers(keys, 'keys');
   }
 
   /** The issuer directory, whose keys are the bytes of each `IssuerInfo`. */

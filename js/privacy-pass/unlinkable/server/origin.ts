@@ -1,8 +1,9 @@
 /** The origin of unlinkable tokens: it checks proofs, and accepts each tag once. */
 
 import { MAX_LIMIT } from '../../../credentials/limits.js';
+import { verifyPresentation } from '../../../credentials/on-wasm.js';
+import { RULE_FIELDS, type RuleFields } from '../../../credentials/rules.js';
 import type { Attributes, IssuerInfo, VerifyPresentation } from '../../../credentials/types.js';
-import { verifyPresentation } from '../../../credentials.js';
 import { checkFields, checkFunction, checkInteger } from '../../../shared/arguments.js';
 import { toBase64url } from '../../../shared/base64url.js';
 import { viewBytes } from '../../../shared/byte-arguments.js';
@@ -30,24 +31,19 @@ import {
 } from '../../common/server/redeemer.js';
 import type { TimeWindow } from '../../common/server/windows.js';
 import type { SpentTokenStore } from '../../stores/store.js';
+import { hasExpired } from '../wire/expiry.js';
 import {
+  buildPolicy,
   DIGEST_AT,
   encodeDemand,
   KEY_ID_AT,
   MAX_DURATION,
   MAX_TOKEN_LENGTH,
   PRESENTATION_AT,
-  policyFor,
   TOKEN_TYPE,
 } from '../wire/messages.js';
-import {
-  POLICY_FIELDS,
-  type RoutePolicy,
-  resolveTerms,
-  type Terms,
-  termsOf,
-} from '../wire/policy.js';
-import { issuerInfosOf, keysThatFit } from './credential-keys.js';
+import { encodeRules, type RoutePolicy, type RouteRules, readRouteRules } from '../wire/policy.js';
+import { readIssuerInfos, selectFittingKeys } from './credential-keys.js';
 import { Intake } from './intake.js';
 import { type Finish, Gatehouse, PassGate } from './pass-gate.js';
 
@@ -156,7 +152,7 @@ export class UnlinkableOrigin {
     const settings = checkOriginOptions(fields, 300);
     this.#audience = canonicalName(settings.name);
     this.#issuerName = canonicalName(settings.issuerName);
-    this.#keys = issuerInfosOf(fields.keys, 'options.keys');
+    this.#keys = readIssuerInfos(fields.keys, 'options.keys');
     const limit = checkInteger(fields.limit, 'options.limit', 1, MAX_LIMIT);
     const windowLength = checkInteger(fields.window, 'options.window', 1, MAX_DURATION);
     this.#quota = { limit, windowLength };
@@ -191,7 +187,7 @@ export class UnlinkableOrigin {
 
   /** Replaces the issuer's keys. Challenges and spent tags stay as they are. */
   setKeys(keys: readonly IssuerInfo[]): void {
-    this.#keys = issuerInfosOf(keys, 'keys');
+    this.#keys = readIssuerInfos(keys, 'keys');
   }
 
   /**
@@ -203,9 +199,9 @@ export class UnlinkableOrigin {
     handler: ProtectedHandler<Visit, Rest>,
     options: UnlinkableRouteOptions = {},
   ): (request: Request, ...rest: Rest) => Promise<Response> {
-    const known = [...POLICY_FIELDS, 'passLifetime', ...ROUTE_OPTIONS] as const;
+    const known = [...RULE_FIELDS, 'passLifetime', ...ROUTE_OPTIONS] as const;
     const fields = checkFields(options, 'options', known);
-    const terms = this.#termsOf(fields, 'options');
+    const rules = this.#readRules(fields, 'options');
     const lifetime = checkInteger(
       fields.passLifetime ?? 0,
       'options.passLifetime',
@@ -213,13 +209,19 @@ export class UnlinkableOrigin {
       MAX_DURATION,
     );
     const gate = new PassGate(this.#gatehouse, {
-      binding: JSON.stringify([this.#audience, this.#issuerName, this.#quota, terms, lifetime]),
+      binding: JSON.stringify([
+        this.#audience,
+        this.#issuerName,
+        this.#quota,
+        encodeRules(rules),
+        lifetime,
+      ]),
       lifetime: 1000 * lifetime,
       clockSkew: this.#clockSkew,
       intake: this.#intake,
       redeemer: this.#redeemer,
-      challenge: () => this.#header(this.#redeemer.current(), terms, lifetime),
-      redeem: (token, finish) => this.#redeem(token, terms, finish),
+      challenge: () => this.#header(this.#redeemer.current(), rules, lifetime),
+      redeem: (token, finish) => this.#redeem(token, rules, finish),
       trusts: (keyId) => this.#keys.some(({ id }) => toBase64url(id) === keyId),
     });
     const prepared = {
@@ -231,14 +233,14 @@ export class UnlinkableOrigin {
 
   /** The current challenge, and its `WWW-Authenticate` value, for a transport of your own. */
   async challenge(policy: RoutePolicy = {}): Promise<{ challenge: OwnedBytes; header: string }> {
-    const terms = this.#termsOf(checkFields(policy, 'policy', POLICY_FIELDS), 'policy');
+    const rules = this.#readRules(checkFields(policy, 'policy', RULE_FIELDS), 'policy');
     const window = await this.#redeemer.loadCurrent();
-    return { challenge: window.challenge.slice(), header: this.#header(window, terms, 0) };
+    return { challenge: window.challenge.slice(), header: this.#header(window, rules, 0) };
   }
 
   /** Checks a token, and spends its tag. It throws only for a bad `policy`. */
   async redeem(token: Bytes, policy: RoutePolicy = {}): Promise<UnlinkableRedemption> {
-    const terms = this.#termsOf(checkFields(policy, 'policy', POLICY_FIELDS), 'policy');
+    const rules = this.#readRules(checkFields(policy, 'policy', RULE_FIELDS), 'policy');
     let bytes: Uint8Array;
     try {
       // A copy, which the caller cannot change. One byte too many is enough to refuse it.
@@ -246,44 +248,44 @@ export class UnlinkableOrigin {
     } catch (cause) {
       return { ok: false, reason: 'malformed', cause };
     }
-    return this.#redeem<Visit>(bytes, terms, (attributes, _, id) => ({
+    return this.#redeem<Visit>(bytes, rules, (attributes, _, id) => ({
       ok: true,
       id,
       verdict: { ok: true, attributes },
     }));
   }
 
-  #termsOf(fields: { show: unknown; bounds: unknown }, name: string): Terms {
-    const terms = termsOf(fields, name);
+  #readRules(fields: RuleFields, name: string): RouteRules {
+    const rules = readRouteRules(fields, name);
     // While a module loads in Workers, which is when routes are made, the clock says 1970.
-    keysThatFit(this.#keys, resolveTerms(terms, Date.now() || Date.UTC(2027, 0)));
-    return terms;
+    selectFittingKeys(this.#keys, rules, Date.now() || Date.UTC(2027, 0), name);
+    return rules;
   }
 
-  #header({ challenge, start }: TimeWindow, terms: Terms, passLifetime: number): string {
-    const keyIds = keysThatFit(this.#keys, resolveTerms(terms, start)).map(({ id }) => id);
+  #header({ challenge, start }: TimeWindow, rules: RouteRules, passLifetime: number): string {
+    const keyIds = selectFittingKeys(this.#keys, rules, start).map(({ id }) => id);
     const windowStart = start / 1000;
-    return encodeDemand({ challenge, keyIds, windowStart, ...this.#quota, terms, passLifetime });
+    return encodeDemand({ challenge, keyIds, windowStart, ...this.#quota, rules, passLifetime });
   }
 
   async #redeem<Verdict extends { ok: true }>(
     token: Uint8Array,
-    terms: Terms,
+    rules: RouteRules,
     finish: Finish<Verdict>,
   ): Promise<Verdict | Refusal<UnlinkableRefusalReason>> {
     if (token.length > MAX_TOKEN_LENGTH) return refuse('too-long');
     if (token.length >= 2 && readBe16(token) !== TOKEN_TYPE) return refuse('wrong-type');
     if (token.length <= PRESENTATION_AT) return refuse('malformed');
     try {
-      const keys = keysThatFit(this.#keys, resolveTerms(terms, this.#redeemer.now()));
-      return await this.#redeemer.redeem(token, keys, this.#proofCheck(terms, finish));
+      const keys = selectFittingKeys(this.#keys, rules, this.#redeemer.now());
+      return await this.#redeemer.redeem(token, keys, this.#proofCheck(rules, finish));
     } catch (cause) {
       return { ok: false, reason: 'internal', cause };
     }
   }
 
   #proofCheck<Verdict extends { ok: true }>(
-    terms: Terms,
+    rules: RouteRules,
     finish: Finish<Verdict>,
   ): TokenCheck<IssuerInfo, Verdict, UnlinkableRefusalReason> {
     const verify = this.#verify;
@@ -291,14 +293,16 @@ export class UnlinkableOrigin {
       digestAt: DIGEST_AT,
       keyIdAt: KEY_ID_AT,
       verify: async (token, info, { challenge, start }) => {
-        const demand = { challenge, windowStart: start / 1000, ...this.#quota, terms };
-        const policy = policyFor(demand, this.#audience);
+        const demand = { challenge, windowStart: start / 1000, ...this.#quota, rules };
+        const parties = { audience: this.#audience, issuerName: this.#issuerName };
+        const policy = buildPolicy(demand, parties, info.schema);
         const presentation = token.subarray(PRESENTATION_AT);
         const checked = await this.#intake.run(presentation, () =>
           verify(presentation, info, policy),
         );
         if (typeof checked === 'string') return refuse(checked);
         if (checked.ok !== true || !checked.tag) return refuse('invalid-proof');
+        if (hasExpired(info.schema, checked.attributes, start)) return refuse('invalid-proof');
         return finish(checked.attributes, toBase64url(info.id), `tag:${toBase64url(checked.tag)}`);
       },
     };

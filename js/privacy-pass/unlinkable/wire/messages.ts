@@ -5,15 +5,18 @@ import {
   MAX_LIMIT,
   MAX_PRESENTATION_LENGTH,
 } from '../../../credentials/limits.js';
-import { checkFields, checkInteger } from '../../../shared/arguments.js';
-import { latin1, toBase64url } from '../../../shared/base64url.js';
+import { type WrittenRules, writeRules } from '../../../credentials/rules.js';
+import type { AttributeValue, Policy, Schema } from '../../../credentials/types.js';
+import { checkInteger } from '../../../shared/arguments.js';
+import { toBase64url } from '../../../shared/base64url.js';
 import { ascii, be16, concat } from '../../../shared/bytes.js';
 import { ZkDilithiumError } from '../../../shared/errors.js';
 import type { OwnedBytes } from '../../../shared/types.js';
 import { bytesIn, encodeWwwAuthenticate, type Offer } from '../../common/wire/headers.js';
 import type { MediaTypes } from '../../common/wire/issuer-http.js';
 import { sha256 } from '../../common/wire/sha256.js';
-import { POLICY_FIELDS, resolveTerms, type Terms, termsOf } from './policy.js';
+import { addExpiry } from './expiry.js';
+import { decodeRules, encodeRules, type RouteRules, resolveRules } from './policy.js';
 
 /** Unregistered. The letters are "ZE". */
 export const TOKEN_TYPE = 0x5a45;
@@ -51,7 +54,7 @@ export interface Demand {
   windowStart: number;
   windowLength: number;
   limit: number;
-  terms: Terms;
+  rules: RouteRules;
   /** 0 for a pass that works once. */
   passLifetime: number;
 }
@@ -62,7 +65,7 @@ export function encodeDemand(demand: Demand): string {
     'window-start': demand.windowStart,
     'window-length': demand.windowLength,
     'key-ids': toBase64url(concat(...demand.keyIds)),
-    policy: toBase64url(concat(ascii(JSON.stringify(demand.terms)))),
+    policy: encodeRules(demand.rules),
     ...(demand.passLifetime > 0 && { 'pass-lifetime': demand.passLifetime }),
   };
   return [
@@ -101,26 +104,48 @@ export function decodeDemand({ challenge, entry }: Offer): Demand {
     windowStart,
     windowLength,
     limit: integer('rate-limit', MAX_LIMIT),
-    terms: parsed('policy', (name) => {
-      const policy = JSON.parse(latin1(bytesIn(entry, name) ?? new Uint8Array(0)));
-      return termsOf(checkFields(policy, name, POLICY_FIELDS), name);
-    }),
+    rules: parsed('policy', (name) => decodeRules(bytesIn(entry, name) ?? new Uint8Array(0))),
     passLifetime: entry.has('pass-lifetime') ? integer('pass-lifetime', MAX_DURATION) : 0,
   };
 }
 
 /**
+ * A route's rules as a presentation under one key proves them: with plain dates, and with the check of
+ * the schema's expiry.
+ * @param time - The start of the window, in milliseconds.
+ */
+export function applyRules(
+  rules: RouteRules,
+  schema: Schema,
+  time: number,
+): WrittenRules<AttributeValue> {
+  return writeRules(addExpiry(resolveRules(rules, time), schema, time));
+}
+
+/** Who a token is between. Both names are in their canonical spelling. */
+export interface Parties {
+  audience: string;
+  issuerName: string;
+}
+
+/**
  * The policy of the presentation, which the holder and the origin each work out for themselves. The
  * scope is the time window alone, so neither another route nor another challenge brings a new quota.
+ * @param schema - That of the key that the token is under.
  */
-export function policyFor(
+export function buildPolicy(
   demand: Omit<Demand, 'keyIds' | 'passLifetime'>,
-  audience: string,
-): Terms & { audience: string; nonce: OwnedBytes; scope: OwnedBytes; limit: number } {
-  const { challenge, windowStart, windowLength, limit, terms } = demand;
+  { audience }: Parties,
+  schema: Schema,
+): Policy {
+  const { challenge, windowStart, windowLength, limit, rules } = demand;
   const scope = concat(ascii(`window ${windowStart} ${windowLength}`));
-  const resolved = resolveTerms(terms, 1000 * windowStart);
-  return { ...resolved, audience, nonce: sha256(challenge), scope, limit };
+  // Only an integer or a date has passed for the end of a bound.
+  const applied = applyRules(rules, schema, 1000 * windowStart) as Pick<
+    Policy,
+    keyof WrittenRules<never>
+  >;
+  return { ...applied, audience, nonce: sha256(challenge), scope, limit };
 }
 
 export function encodeUnlinkableToken(

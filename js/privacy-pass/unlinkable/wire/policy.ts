@@ -1,7 +1,23 @@
 /** What a route asks of a credential. An origin writes it, and a client compares it with its consent. */
 
-import { numberOf } from '../../../credentials/values.js';
-import { checkFields, checkList, checkString, readEntries } from '../../../shared/arguments.js';
+import { MAX_INTEGER, MAX_TEXT_LENGTH } from '../../../credentials/limits.js';
+import {
+  RULE_FIELDS,
+  type Rule,
+  type RuleFields,
+  type Rules,
+  readRules,
+  type ValueReader,
+  writeRules,
+} from '../../../credentials/rules.js';
+import { checkAttributeName } from '../../../credentials/schema.js';
+import type { AttributeValue } from '../../../credentials/types.js';
+import { readDays } from '../../../credentials/values.js';
+import { checkFields, checkInteger } from '../../../shared/arguments.js';
+import { toBase64url } from '../../../shared/base64url.js';
+import { encodeText } from '../../../shared/byte-arguments.js';
+import { describe } from '../../../shared/describe.js';
+import { fromUtf8, toUtf8 } from '../../../shared/utf8.js';
 
 /**
  * A bound: an integer, a date as `YYYY-MM-DD`, or a date from today, such as `today`, `today-18y` or
@@ -9,7 +25,10 @@ import { checkFields, checkList, checkString, readEntries } from '../../../share
  */
 export type Bound = number | string;
 
-/** What a visitor must show and prove. All other attributes stay hidden. */
+/**
+ * What a visitor must show and prove. All other attributes stay hidden. A date named `expires` must
+ * be today or later, whatever the policy says.
+ */
 export interface RoutePolicy {
   /** The attributes whose values the origin learns. */
   show?: readonly string[] | undefined;
@@ -17,79 +36,123 @@ export interface RoutePolicy {
   bounds?:
     | Readonly<Record<string, { min?: Bound | undefined; max?: Bound | undefined }>>
     | undefined;
+  /** Sets of 1 to 256 values. The origin learns only that an attribute is one of them. */
+  oneOf?: Readonly<Record<string, readonly AttributeValue[]>> | undefined;
 }
 
-interface Range {
-  min?: Bound;
-  max?: Bound;
-}
+/** A route's rules have met no schema yet, and their bounds may be relative to today. */
+export type RouteRule = Rule<AttributeValue>;
+export type RouteRules = Rules<AttributeValue>;
 
-/** A checked policy, sorted by name, so that equal ones have the same JSON. That JSON is ASCII. */
-export interface Terms {
-  show: string[];
-  bounds: Record<string, Range>;
-}
+/** In bytes of JSON. A challenge with the longest policy stays within a header of 8 KB. */
+const MAX_POLICY_LENGTH = 5400;
 
-export const POLICY_FIELDS = ['show', 'bounds'] as const;
-
-const NAME = /^[\w.-]{1,64}$/;
 const FROM_TODAY = /^today(?:([+-][1-9]\d{0,3})d|([+-](?:[1-9]\d?|1[01]\d|120))y)?$/;
 const DAY = 86_400_000;
 
-function nameOf(value: unknown, name: string): string {
-  const text = checkString(value, name);
-  if (NAME.test(text)) return text;
-  throw new RangeError(`${name} must be 1 to 64 ASCII letters, digits, _, - or .`);
+const ROUTE_VALUES: ValueReader<AttributeValue> = {
+  readEnd(value, path) {
+    if (typeof value === 'number') return checkInteger(value, path, 0, MAX_INTEGER);
+    if (typeof value === 'string' && value.startsWith('today')) {
+      if (FROM_TODAY.test(value)) return value;
+      throw new RangeError(
+        `${path} must be today, or that with up to 120 years or 9999 days, as in today-18y or today+30d`,
+      );
+    }
+    // What has no digit in it was not meant as a date.
+    if (typeof value === 'boolean' || (typeof value === 'string' && !/\d/.test(value))) {
+      const type = typeof value === 'string' ? 'text' : 'a boolean';
+      throw new TypeError(`${path} is ${type}; only an integer or a date has bounds, so use oneOf`);
+    }
+    readDays(value, path);
+    return value as string;
+  },
+
+  readMember(value, path) {
+    if (typeof value === 'boolean') return value;
+    if (typeof value === 'number') return checkInteger(value, path, 0, MAX_INTEGER);
+    if (typeof value !== 'string') {
+      throw new TypeError(
+        `${path} must be a string, a number or a boolean, not ${describe(value)}`,
+      );
+    }
+    encodeText(value, path, 0, MAX_TEXT_LENGTH);
+    return value;
+  },
+};
+
+/** The JSON of rules. Equal rules give the same text. */
+export function stringifyRules(rules: RouteRules): string {
+  const { oneOf, ...rest } = writeRules(rules);
+  return JSON.stringify(Object.keys(oneOf).length > 0 ? { ...rest, oneOf } : rest);
 }
 
-function boundOf(value: unknown, name: string): Bound {
-  if (typeof value === 'number') return numberOf('integer', value, name);
-  if (typeof value !== 'string' || !value.startsWith('today')) numberOf('date', value, name);
-  else if (!FROM_TODAY.test(value)) {
-    throw new RangeError(
-      `${name} must be today, or that with up to 120 years or 9999 days, as in today-18y or today+30d`,
-    );
-  }
-  return value as string;
-}
+const encodeJson = (rules: RouteRules): Uint8Array => toUtf8(stringifyRules(rules)) as Uint8Array;
 
-function rangeOf(value: unknown, name: string): Range {
-  const { min, max } = checkFields(value, name, ['min', 'max']);
-  if (min === undefined && max === undefined) throw new TypeError(`${name} needs a min or a max`);
-  return {
-    ...(min !== undefined && { min: boundOf(min, `${name}.min`) }),
-    ...(max !== undefined && { max: boundOf(max, `${name}.max`) }),
-  };
-}
-
-/** @param name - Of the argument that `fields` came from. */
-export function termsOf(fields: { show: unknown; bounds: unknown }, name: string): Terms {
-  const { show = [], bounds = {} } = fields;
-  const given = readEntries(bounds, `${name}.bounds`);
-  const shown = [...new Set(checkList(show, `${name}.show`, 0, nameOf))].sort();
-  const ranges = [...given.keys()].sort().map((key): [string, Range] => {
-    const at = `${name}.bounds.${nameOf(key, `each name in ${name}.bounds`)}`;
-    if (shown.includes(key)) throw new RangeError(`${at} is shown, so it cannot be bounded too`);
-    return [key, rangeOf(given.get(key), at)];
+/** The rules in the fields of the argument called `name`. */
+export function readRouteRules(fields: RuleFields, name: string): RouteRules {
+  // A route may name a shown attribute twice, as when it joins two lists.
+  const show = Array.isArray(fields.show) ? [...new Set(fields.show)] : fields.show;
+  const given = { show, bounds: fields.bounds, oneOf: fields.oneOf } satisfies Required<RuleFields>;
+  const rules = readRules(given, name, (attribute, where) => {
+    checkAttributeName(attribute, where);
+    return ROUTE_VALUES;
   });
-  return { show: shown, bounds: Object.fromEntries(ranges) };
+  const { length } = encodeJson(rules);
+  if (length <= MAX_POLICY_LENGTH) return rules;
+  throw new RangeError(
+    `${name} has rules of ${length} bytes as JSON, and a challenge's header holds ${MAX_POLICY_LENGTH}: use fewer or shorter values`,
+  );
 }
 
-function resolveBound(bound: Bound, time: number): Bound {
-  const [relative, days = 0, years = 0] = FROM_TODAY.exec(String(bound)) ?? [];
-  if (!relative) return bound;
+/** The `policy` parameter of a challenge. It is ASCII, and equal rules give the same text. */
+export function encodeRules(rules: RouteRules): string {
+  return toBase64url(encodeJson(rules));
+}
+
+/**
+ * The rules in the bytes of a `policy` parameter. An unknown field is an error: it may be a rule
+ * from a later release, which the application cannot have agreed to.
+ */
+export function decodeRules(json: Uint8Array): RouteRules {
+  if (json.length > MAX_POLICY_LENGTH) throw new RangeError('policy is too long');
+  const fields = checkFields(JSON.parse(fromUtf8(json) ?? ''), 'policy', RULE_FIELDS);
+  return readRouteRules(fields, 'policy');
+}
+
+/** The date in UTC of a time in milliseconds, as `YYYY-MM-DD`. */
+export function formatDay(time: number): string {
+  return new Date(time).toISOString().slice(0, 10);
+}
+
+/** One end of a bound, with a relative date worked out for the day of `time`. */
+export function resolveEnd(
+  end: AttributeValue | undefined,
+  time: number,
+): AttributeValue | undefined {
+  const [relative, days = 0, years = 0] = FROM_TODAY.exec(String(end)) ?? [];
+  if (!relative) return end;
   const date = new Date(time + Number(days) * DAY);
   const month = date.getUTCMonth();
   date.setUTCFullYear(date.getUTCFullYear() + Number(years));
   // 29 February has run over into March. Whoever was born on 1 March has had no birthday yet.
   if (date.getUTCMonth() !== month) date.setUTCDate(0);
-  return date.toISOString().slice(0, 10);
+  return formatDay(date.getTime());
 }
 
-/** The same terms with plain dates, on the day of `time`. */
-export function resolveTerms({ show, bounds }: Terms, time: number): Terms {
-  const resolveRange = (range: Range): Range =>
-    Object.fromEntries(Object.entries(range).map(([end, at]) => [end, resolveBound(at, time)]));
-  const ranges = Object.entries(bounds).map(([name, range]) => [name, resolveRange(range)]);
-  return { show, bounds: Object.fromEntries(ranges) };
+function resolveRule(rule: RouteRule, time: number): RouteRule {
+  switch (rule.kind) {
+    case 'bounded':
+      return { ...rule, min: resolveEnd(rule.min, time), max: resolveEnd(rule.max, time) };
+    // In a set, `today` is text like any other.
+    case 'oneOf':
+    case 'hidden':
+    case 'shown':
+      return rule;
+  }
+}
+
+/** The same rules with plain dates, on the day of `time`. */
+export function resolveRules(rules: RouteRules, time: number): RouteRules {
+  return new Map([...rules].map(([attribute, rule]) => [attribute, resolveRule(rule, time)]));
 }
