@@ -33,6 +33,13 @@ async function spendNew(origin) {
   return token;
 }
 
+/** Trades a token for a pass, and gives a function that presents that. */
+async function buyPass(route, token) {
+  const pass = padded(new Uint8Array(await (await route(posting(token))).arrayBuffer()));
+  const headers = { authorization: `PrivateToken pass="${pass}"` };
+  return async () => (await route(new Request(SHOP, { headers }))).status;
+}
+
 describe.each([
   ['in memory', () => ({ store: memoryStore() }), false],
   ['in SQLite', () => ({ store: sqliteStore(openDatabase()) }), false],
@@ -71,9 +78,7 @@ describe.each([
     const { origin, hosts, token, visit } = world({ origin: { ...open(), window: 60 } });
     const route = hosts['shop.example'];
     const before = await token();
-    const pass = padded(new Uint8Array(await (await route(posting(before))).arrayBuffer()));
-    const headers = { authorization: `PrivateToken pass="${pass}"` };
-    const enter = async () => (await route(new Request(SHOP, { headers }))).status;
+    const enter = await buyPass(route, before);
     expect(await enter()).toBe(200);
     expect((await shiftClock(DAY, () => visit())).status).toBe(200);
 
@@ -86,6 +91,19 @@ describe.each([
     expect(await enter()).toBe(401);
     expect((await visit()).status).toBe(200);
   });
+});
+
+test("a pass from the leap does not gain a day's life", async () => {
+  freezeClocks();
+  silenceErrors();
+  const { hosts, token } = world({
+    route: { ...ADULT, passLifetime: 600 },
+    client: { allow: { 'shop.example': { ...ADULT, limit: 3, window: 3600, passLifetime: 600 } } },
+  });
+  const buy = async () => buyPass(hosts['shop.example'], await token());
+  const before = await buy();
+  const during = await shiftClock(DAY, buy);
+  expect([await before(), await during()]).toEqual([200, 401]);
 });
 
 test('the very first request may be the one that is ahead', async () => {

@@ -6,7 +6,7 @@ import { notifyHook } from '../hooks.js';
 import { canonicalName, parseUrl } from '../names.js';
 import { discardBody } from '../wire/body.js';
 import { decodeTokenChallenge, type TokenChallenge } from '../wire/challenge.js';
-import { MAX_WWW_AUTHENTICATE, type Offer, offersIn } from '../wire/headers.js';
+import { MAX_WWW_AUTHENTICATE, type Offer, parseOffers } from '../wire/headers.js';
 import type { Exchange } from './exchange.js';
 
 /** Why a 401 got no token. Later releases may add reasons. */
@@ -66,7 +66,7 @@ function choose<Issuer extends { name: string }>(
   { issuers, tokenType }: Wanted<Issuer>,
 ): Chosen<Issuer> | Unanswered {
   const server = formatServerName(url);
-  const all = (header.length > MAX_WWW_AUTHENTICATE ? [] : offersIn(header)).flatMap((offer) => {
+  const all = (header.length > MAX_WWW_AUTHENTICATE ? [] : parseOffers(header)).flatMap((offer) => {
     const fields = decodeOffer(offer);
     return fields ? [{ offer, ...fields }] : [];
   });

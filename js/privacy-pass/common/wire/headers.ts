@@ -49,7 +49,10 @@ export function checkHeader(header: unknown, limit: number): string {
 }
 
 /** A parameter's bytes, unless it is absent, repeated, empty or not base64url. */
-export function bytesIn(entry: AuthParameters | undefined, name: string): OwnedBytes | undefined {
+export function readParameter(
+  entry: AuthParameters | undefined,
+  name: string,
+): OwnedBytes | undefined {
   const text = entry?.get(name);
   return text ? fromBase64url(text) : undefined;
 }
@@ -59,10 +62,10 @@ export interface Offer extends ChallengeParameters<OwnedBytes> {
   entry: AuthParameters;
 }
 
-export function offersIn(field: string): Offer[] {
+export function parseOffers(field: string): Offer[] {
   return privateTokenEntries(field).flatMap((entry) => {
-    const challenge = bytesIn(entry, 'challenge');
-    const tokenKey = bytesIn(entry, 'token-key');
+    const challenge = readParameter(entry, 'challenge');
+    const tokenKey = readParameter(entry, 'token-key');
     if (!entry || !challenge || (entry.has('token-key') && !tokenKey)) return [];
     const found: Offer = tokenKey ? { entry, challenge, tokenKey } : { entry, challenge };
     const maxAge = entry.get('max-age') ?? '';
@@ -77,5 +80,7 @@ export function offersIn(field: string): Offer[] {
  * @throws `ZkDilithiumError` `INVALID_HEADER` if it is longer.
  */
 export function decodeWwwAuthenticate(header: string): ChallengeParameters<OwnedBytes>[] {
-  return offersIn(checkHeader(header, MAX_WWW_AUTHENTICATE)).map(({ entry: _, ...known }) => known);
+  return parseOffers(checkHeader(header, MAX_WWW_AUTHENTICATE)).map(
+    ({ entry: _, ...known }) => known,
+  );
 }

@@ -7,7 +7,7 @@ import { readBe16 } from '../../../shared/bytes.js';
 import { ZkDilithiumError } from '../../../shared/errors.js';
 import type { Bytes, OwnedBytes } from '../../../shared/types.js';
 import { privateTokenEntries } from '../../common/wire/auth-syntax.js';
-import { bytesIn, checkHeader, MAX_AUTHORIZATION } from '../../common/wire/headers.js';
+import { checkHeader, MAX_AUTHORIZATION, readParameter } from '../../common/wire/headers.js';
 import { TOKEN_LENGTH } from './token.js';
 import { checkTokenType } from './token-type.js';
 
@@ -23,7 +23,7 @@ export function findToken(
 ): OwnedBytes | 'missing' | 'malformed' | 'wrong-type' {
   let reason: 'missing' | 'malformed' | 'wrong-type' = 'missing';
   for (const entry of privateTokenEntries(field)) {
-    const token = bytesIn(entry, 'token');
+    const token = readParameter(entry, 'token');
     if (!token || token.length < 2) reason = 'malformed';
     else if (readBe16(token) === tokenType) return token;
     else if (reason === 'missing') reason = 'wrong-type';

@@ -18,7 +18,7 @@ import {
   requireChallenge,
 } from '../../common/client/offers.js';
 import { checkSignal } from '../../common/client/signals.js';
-import { bytesIn, offersIn } from '../../common/wire/headers.js';
+import { parseOffers, readParameter } from '../../common/wire/headers.js';
 import { checkWallet } from '../wallets/contents.js';
 import type { Wallet } from '../wallets/wallet.js';
 import { decodeDemand, TOKEN_TYPE } from '../wire/messages.js';
@@ -95,7 +95,7 @@ function agree(
 /** The further policy that an answer to a pass asks for, if any. It needs consent as the first did. */
 function findStep(response: Response, exchange: Exchange, client: Client): Step | undefined {
   const field = response.status === 401 ? response.headers.get('www-authenticate') : null;
-  const step = bytesIn(offersIn(field ?? '')[0]?.entry, 'step');
+  const step = readParameter(parseOffers(field ?? '')[0]?.entry, 'step');
   const chosen = step && findChallenge(response, exchange, client, client.onUnanswered);
   return chosen && { ...agree(chosen, client, exchange.signal), step: toBase64url(step) };
 }

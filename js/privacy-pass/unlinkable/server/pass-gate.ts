@@ -13,9 +13,10 @@ import type { Admission, Gate, HttpRefusal } from '../../common/server/guard.js'
 import { buildIssued, readUrl } from '../../common/server/http.js';
 import { type Genuine, type Redeemer, type Refusal, refuse } from '../../common/server/redeemer.js';
 import { type Ticket, Visits } from '../../common/server/visits.js';
+import { MAX_SKEW } from '../../common/skew.js';
 import { type AuthParameters, privateTokenEntries } from '../../common/wire/auth-syntax.js';
 import { hasMediaType } from '../../common/wire/body.js';
-import { bytesIn, MAX_AUTHORIZATION } from '../../common/wire/headers.js';
+import { MAX_AUTHORIZATION, readParameter } from '../../common/wire/headers.js';
 import { MAX_PASS_LENGTH, passHeader, REDEMPTION } from '../wire/messages.js';
 import type { Intake } from './intake.js';
 import { digestText, type Pass, Passes } from './passes.js';
@@ -121,7 +122,7 @@ export class PassGate implements Gate<Admitted> {
   /** The pass in these credentials, if it is genuine and has not expired. */
   #openPass(entry: AuthParameters | undefined): Pass | undefined {
     const { redeemer, trusts } = this.#route;
-    const pass = this.#house.passes.open(bytesIn(entry, 'pass'));
+    const pass = this.#house.passes.open(readParameter(entry, 'pass'));
     return pass && redeemer.now() < pass.expiry && pass.keyIds.every(trusts) ? pass : undefined;
   }
 
@@ -130,7 +131,7 @@ export class PassGate implements Gate<Admitted> {
     if (!entry?.has('step')) return this.#sellPass(request, this.#policy, this.#route);
     const [pass, step] = [
       this.#openPass(entry),
-      this.#house.passes.openStep(bytesIn(entry, 'step')),
+      this.#house.passes.openStep(readParameter(entry, 'step')),
     ];
     const route = step && this.#house.routes.get(step.policy);
     if (!route || step.passId !== pass?.id || step.path !== path) return refuse('invalid-pass');
@@ -205,7 +206,12 @@ export class PassGate implements Gate<Admitted> {
     request: Request,
   ): Promise<{ ok: true; ticket?: Ticket } | Refusal<string>> {
     const isForUs = this.#policy in pass.shown;
-    if (pass.path === undefined) return isForUs ? { ok: true } : refuse('invalid-pass');
+    if (pass.path === undefined) {
+      // One that was made while the clock was far ahead would otherwise last that much longer.
+      const { redeemer, lifetime } = this.#route;
+      const isDue = pass.expiry - redeemer.now() <= lifetime + MAX_SKEW + 1;
+      return isForUs && isDue ? { ok: true } : refuse('invalid-pass');
+    }
     const ticket = { id: `pass:${pass.id}`, expiry: pass.expiry, redirects: 0 };
     const isFirstStop = isForUs && pass.path === digestPath(request);
     let refused: Refusal<string> | undefined = isFirstStop

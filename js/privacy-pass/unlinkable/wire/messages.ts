@@ -12,7 +12,7 @@ import { toBase64url } from '../../../shared/base64url.js';
 import { ascii, be16, concat } from '../../../shared/bytes.js';
 import { ZkDilithiumError } from '../../../shared/errors.js';
 import type { OwnedBytes } from '../../../shared/types.js';
-import { bytesIn, encodeWwwAuthenticate, type Offer } from '../../common/wire/headers.js';
+import { encodeWwwAuthenticate, type Offer, readParameter } from '../../common/wire/headers.js';
 import type { MediaTypes } from '../../common/wire/issuer-http.js';
 import { sha256 } from '../../common/wire/sha256.js';
 import { addExpiry } from './expiry.js';
@@ -92,7 +92,7 @@ export function decodeDemand({ challenge, entry }: Offer): Demand {
   const windowLength = integer('window-length', MAX_DURATION);
   const windowStart = integer('window-start', 2 ** 40);
   if (windowStart % windowLength !== 0) throw malformed('window-start');
-  const ids = bytesIn(entry, 'key-ids');
+  const ids = readParameter(entry, 'key-ids');
   if (!ids || ids.length % ID_LENGTH !== 0 || ids.length > MAX_KEYS * ID_LENGTH) {
     throw malformed('key-ids');
   }
@@ -104,7 +104,7 @@ export function decodeDemand({ challenge, entry }: Offer): Demand {
     windowStart,
     windowLength,
     limit: integer('rate-limit', MAX_LIMIT),
-    rules: parsed('policy', (name) => decodeRules(bytesIn(entry, name) ?? new Uint8Array(0))),
+    rules: parsed('policy', (name) => decodeRules(readParameter(entry, name) ?? new Uint8Array(0))),
     passLifetime: entry.has('pass-lifetime') ? integer('pass-lifetime', MAX_DURATION) : 0,
   };
 }
