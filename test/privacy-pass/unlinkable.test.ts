@@ -144,7 +144,8 @@ test('two processes that share Redis, raced with two proofs for one tag, accept 
       return `http://127.0.0.1:${match[1]}`;
     }),
   );
-  const { options } = realWorld();
+  const allow = { 'shop.example': { ...ADULT, limit: 1, window: settings.window } };
+  const { options } = realWorld({ client: { allow } });
   await obtainCredential('issuer.example', { wallet: options.wallet, fetch: options.fetch });
   const tokens = await Promise.all(
     urls.map(async (url) => {
