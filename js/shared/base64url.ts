@@ -17,13 +17,3 @@ export function fromBase64url(text: string): OwnedBytes | undefined {
     return undefined;
   }
 }
-
-/** One character for each byte. */
-export function latin1(bytes: Uint8Array): string {
-  let text = '';
-  // A call takes only so many arguments.
-  for (let at = 0; at < bytes.length; at += 8192) {
-    text += Reflect.apply(String.fromCharCode, undefined, bytes.subarray(at, at + 8192));
-  }
-  return text;
-}

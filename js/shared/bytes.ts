@@ -16,6 +16,16 @@ export function ascii(text: string): number[] {
   return Array.from(text, (character) => character.charCodeAt(0));
 }
 
+/** One character for each byte. */
+export function decodeLatin1(bytes: Uint8Array): string {
+  let text = '';
+  // A call takes only so many arguments.
+  for (let at = 0; at < bytes.length; at += 8192) {
+    text += Reflect.apply(String.fromCharCode, undefined, bytes.subarray(at, at + 8192));
+  }
+  return text;
+}
+
 export function be16(value: number): number[] {
   return [value >> 8, value & 0xff];
 }

@@ -1,9 +1,8 @@
 /** The `TokenChallenge` structure of RFC 9577, 2.1.1. */
 
 import { checkFields, checkInteger, checkList } from '../../../shared/arguments.js';
-import { latin1 } from '../../../shared/base64url.js';
 import { viewBytes } from '../../../shared/byte-arguments.js';
-import { ascii, be16, concat, readBe16 } from '../../../shared/bytes.js';
+import { ascii, be16, concat, decodeLatin1, readBe16 } from '../../../shared/bytes.js';
 import { ZkDilithiumError } from '../../../shared/errors.js';
 import type { Bytes, OwnedBytes } from '../../../shared/types.js';
 import { checkServerName, isServerName } from '../names.js';
@@ -65,7 +64,7 @@ export function decodeTokenChallenge(challenge: Bytes): TokenChallenge<OwnedByte
     rest = rest.subarray(length);
     return taken;
   };
-  const takeText = (): string => latin1(take(readBe16(take(2))));
+  const takeText = (): string => decodeLatin1(take(readBe16(take(2))));
 
   const tokenType = readBe16(take(2));
   const issuerName = takeText();
