@@ -2,6 +2,7 @@
 
 import { describe, expect, test, vi } from 'vitest';
 import { memoryStore } from 'zkdilithium/privacy-pass';
+import { silenceErrors } from './guarded-sites.js';
 import {
   ADULT,
   freezeClocks,
@@ -154,6 +155,7 @@ describe('no visit is lost', () => {
   });
 
   test('to ten reloads while the store is down, and fresh counters come first', async () => {
+    silenceErrors();
     const { reload, store, counters } = openShop(4);
     expect(await reload(1)).toEqual([WELCOME]);
     const spend = vi.spyOn(store, 'spend').mockRejectedValue(new Error('down'));
@@ -179,6 +181,23 @@ describe('no visit is lost', () => {
     expect(await reload(10)).toEqual(repeat(10, outcome));
     intercept();
     expect(await reload(4)).toEqual([...repeat(3, WELCOME), EXHAUSTED]);
+  });
+
+  test("to a 502 for the token that adds an inner guard's policy to a kept pass", async () => {
+    const { origin, reload, intercept } = openShop(2);
+    const inner = origin.protect(showVisit, ADULT);
+    const site = origin.protect(
+      (request) => (request.url.endsWith('/adult') ? inner(request) : new Response('open')),
+      { passLifetime: 600 },
+    );
+    const lasting = { limit: 2, window: 3600, passLifetime: 600 };
+    const options = { allow: { 'shop.example': [lasting, consent(2)] } };
+    intercept(Boolean, site);
+    expect(await reload(1, options)).toEqual(['200 open']);
+    intercept(Boolean, (request) => (isPost(request) ? answer(502) : site)(request));
+    expect(await reload(3, options, `${SHOP}/adult`)).toEqual(repeat(3, 'REDEMPTION_FAILED'));
+    intercept(Boolean, site);
+    expect(await reload(2, options, `${SHOP}/adult`)).toEqual([WELCOME, EXHAUSTED]);
   });
 
   test('to a page that closes while its token is under way, after two minutes', async () => {

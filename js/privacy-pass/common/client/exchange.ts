@@ -45,8 +45,8 @@ export interface Exchange {
   /** Sends the caller's request. A retry goes to `url`, with `authorization`. */
   send(retry?: { url: URL; authorization: string }): Promise<Response>;
   /**
-   * Posts a body of the package's own, with the caller's settings and other headers, but no cookie,
-   * no `Authorization` and no redirect.
+   * Posts a body of the package's own, with the caller's settings and other headers, but none of
+   * its cookies, not its `Authorization`, and no redirect.
    */
   post(url: URL, body: OwnedBytes, types: MediaTypes, authorization?: string): Promise<Response>;
   /** Where the request may be sent again, given the redirects that led to `response`. */

@@ -41,27 +41,34 @@ async function noteFate({ wallet }: Agreed, ticket: Ticket, fate: Fate): Promise
   await withContents(wallet, (contents) => recordFate(contents, ticket, fate)).catch(() => {});
 }
 
-/** Makes a token, and trades it for a pass. Otherwise it gives the origin's refusal. */
+/**
+ * Makes a token, and trades it for a pass. Otherwise it gives the origin's refusal.
+ * @param step - The `Authorization` value that adds the token to an earlier pass.
+ */
 async function buyPass(
   agreed: Agreed,
   account: Account,
   exchange: Exchange,
+  step?: string,
 ): Promise<Pass | { refusal: Response }> {
   for (let tries = 1; ; tries++) {
     const { token, ticket } = await makeToken(agreed, account, 'under-way');
+    // The origin has had the tag of a counter that paid for this visit, whatever it answers now.
+    const isPaid = ticket === agreed.paid;
     let fate: Fate = 'unanswered';
     try {
-      const answer = await redeemToken(token, agreed.url, exchange);
+      const answer = await redeemToken(token, agreed.url, exchange, step);
       if (typeof answer === 'string') {
         fate = 'spent';
         const expiry = Date.now() + 1000 * (agreed.passLifetime || UNSERVED_LIFETIME);
         return { authorization: answer, expiry, ticket };
       }
       if (await isTagSpent(answer)) fate = 'spent';
-      if (fate !== 'spent' || !ticket.isSpare || tries === MAX_SPARES) return { refusal: answer };
+      const hasNext = fate === 'spent' && ticket.isSpare && !isPaid && tries < MAX_SPARES;
+      if (!hasNext) return { refusal: answer };
       discardBody(answer);
     } finally {
-      await noteFate(agreed, ticket, fate);
+      if (!isPaid) await noteFate(agreed, ticket, fate);
     }
   }
 }
@@ -73,15 +80,13 @@ async function takeStep(
   account: Account,
   exchange: Exchange,
 ): Promise<Pass | { refusal: Response }> {
-  const { token, ticket } = await makeToken(step, account, 'spent');
-  const credentials = `${pass.authorization}, step="${step.step}"`;
-  const answer = await redeemToken(token, step.url, exchange, credentials);
-  if (typeof answer !== 'string') {
-    if (ticket !== step.paid && answer.status === 503) await noteFate(step, ticket, 'unanswered');
-    return { refusal: answer };
-  }
-  const expiry = Date.now() + 1000 * (step.passLifetime || UNSERVED_LIFETIME);
-  return { authorization: answer, expiry: Math.min(expiry, pass.expiry), ticket };
+  const wider = await buyPass(
+    step,
+    account,
+    exchange,
+    `${pass.authorization}, step="${step.step}"`,
+  );
+  return 'refusal' in wider ? wider : { ...wider, expiry: Math.min(wider.expiry, pass.expiry) };
 }
 
 /**
