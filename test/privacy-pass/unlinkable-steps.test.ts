@@ -9,10 +9,12 @@ import { flipped, padded } from './support.js';
 import {
   copyOf,
   freezeClocks,
+  MEMBER,
   outcomeOf,
   posting,
   SHOP,
   showVisit,
+  textIn,
   world,
 } from './unlinkable-support.js';
 
@@ -58,11 +60,11 @@ describe.each(Object.entries(SITES))('%s', (_, site) => {
 });
 
 /** A world whose one route has `STRICT` inside `GENERAL`. */
-async function nest({ outer = {}, inner = {} } = {}) {
+async function nest({ outer = {}, inner = {}, client = {}, ...roles } = {}) {
   freezeClocks();
   const terms = { limit: 3, window: 3600, passLifetime: 600 };
   const allow = { 'shop.example': policies.map((policy) => ({ ...policy, ...terms })) };
-  const parties = world({ client: { allow, wallet: memoryWallet() } });
+  const parties = world({ ...roles, client: { allow, wallet: memoryWallet(), ...client } });
   const { origin, hosts, options } = parties;
   await obtainCredential('issuer.example', { wallet: options.wallet, fetch: options.fetch });
   const page = vi.fn(showVisit);
@@ -104,6 +106,17 @@ test('a step takes only a proof of its policy, with its pass, at its path, and i
 
   expect(await outcomeOf(await use(await buy(same, SHOP, along())))).toBe('200 {}');
   expect(await buy(same, SHOP, along())).toBe('429 spent');
+});
+
+test('with real proofs, an adult pays one visit, and a child gets no further than the outer guard', async () => {
+  const real = { origin: { verify: undefined }, client: { prover: undefined } };
+  const adult = await nest(real);
+  expect(await outcomeOf(await adult.visit())).toBe('200 {}');
+  expect(JSON.parse(await textIn(adult.options.wallet)).usage[0].used).toHaveLength(1);
+  const attributes = () => ({ ...MEMBER, born: '2020-01-01' });
+  const child = await nest({ ...real, issuer: { attributes } });
+  await expect(child.visit()).rejects.toMatchObject({ code: 'POLICY_NOT_MET', attribute: 'born' });
+  expect(child.page).not.toHaveBeenCalled();
 });
 
 const LASTING = { passLifetime: 600 };

@@ -90,9 +90,10 @@ test('a token is good only as it is, at its origin, for its policy; no refusal s
     expect(await origin.redeem(token, policy)).toEqual(refused('invalid-proof'));
   }
   const damaged = [70, 5000, token.length - 1].map((at) => flipped(token, at));
-  for (const bad of [...damaged, token.subarray(0, -1), Uint8Array.of(...token.subarray(0, 999))]) {
+  for (const bad of [...damaged, token.subarray(0, -1)]) {
     expect(await origin.redeem(bad, ADULT)).toEqual(refused('invalid-proof'));
   }
+  expect(await origin.redeem(token.subarray(0, 999), ADULT)).toEqual(refused('malformed'));
   expect(await origin.redeem(token, ADULT)).toEqual({ ok: true, attributes: { country: 'NZ' } });
   expect(await origin.redeem(token, ADULT)).toEqual(refused('spent'));
 });
@@ -235,12 +236,14 @@ describe('all that an issuer and two origins see', () => {
         .update(decodeWwwAuthenticate(header)[0].challenge)
         .digest('hex');
       expect(toHex(token.subarray(0, 66))).toBe(`5a45${digest}${toHex(key.info.id)}`);
-      const { id, ...claims } = JSON.parse(pass.subarray(32));
+      const { id, shown, ...claims } = JSON.parse(pass.subarray(32));
       expect(claims).toEqual({
         expiry: expect.toBeOneOf([60_000, 360_000].map((ms) => Date.now() + ms)),
-        keyId: padded(key.info.id),
-        attributes: { country: 'NZ' },
+        keyIds: [padded(key.info.id)],
+        tag: `tag:${padded(token.subarray(67, 103))}`,
+        path: createHash('sha256').update('/').digest('base64url').slice(0, 32),
       });
+      expect(Object.values(shown)).toEqual([{ country: 'NZ' }]);
       return runsIn(token.subarray(66), pass.subarray(0, 32), id);
     }
 

@@ -224,11 +224,7 @@ export class UnlinkableOrigin {
       redeem: (token, finish) => this.#redeem(token, rules, finish),
       trusts: (keyId) => this.#keys.some(({ id }) => toBase64url(id) === keyId),
     });
-    const prepared = {
-      challenge: () => gate.challenge(),
-      admit: async (request: Request) => (await this.#redeemer.prepare()) ?? gate.admit(request),
-    };
-    return guard(prepared, handler, fields);
+    return guard(gate, handler, fields);
   }
 
   /** The current challenge, and its `WWW-Authenticate` value, for a transport of your own. */

@@ -106,6 +106,8 @@ export class PassGate implements Gate<Admitted> {
 
   async admit(request: Request): Promise<Admission<Admitted> | HttpRefusal | Response> {
     try {
+      const unready = await this.#route.redeemer.prepare();
+      if (unready) return unready;
       const admitted = this.#house.visits.find(request);
       if (admitted) return this.#checkPolicy(admitted, request);
       const field = request.headers.get('authorization') ?? '';
