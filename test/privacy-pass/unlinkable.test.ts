@@ -153,6 +153,12 @@ test('two processes that share Redis, raced with two proofs for one tag, accept 
       const header = (await fetch(url)).headers.get('www-authenticate');
       return createUnlinkableToken(SHOP, header, {
         ...options,
+        allow: {
+          'shop.example': consentTo(ADULT, {
+            limit: 1,
+            window: settings.window,
+          }),
+        },
         wallet: await copyOf(options.wallet),
       });
     }),
@@ -189,7 +195,10 @@ describe('all that an issuer and two origins see', () => {
       showVisit,
       ADULT,
     );
-    const allow = { 'shop.example': consentTo(ADULT), 'bank.example': consentTo(ADULT) };
+    const allow = {
+      'shop.example': consentTo(ADULT, { limit: 2 }),
+      'bank.example': consentTo(ADULT, { limit: 1 }),
+    };
 
     /** The requests and answers of one call, whole. */
     async function record(call) {
