@@ -23,7 +23,8 @@ use crate::{Error, Mu, Signature, SigningKey, ball, rounding, sample, scheme};
 pub use crate::encode::{FIELD, MASK, Packing, SMALL, bytes_to_field};
 pub use crate::kernel::float::mds::SUM_BOUND;
 pub use crate::kernel::reduce::{REDUCED, REDUCIBLE};
-pub use crate::poseidon::{MAX_STATES, State, constants::ROUND_CONSTANTS};
+pub use crate::kernel::round_constants::ROUND_CONSTANTS;
+pub use crate::poseidon::{MAX_STATES, State};
 pub use crate::rounding::decompose;
 pub use crate::sample::turns;
 

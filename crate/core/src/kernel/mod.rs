@@ -9,4 +9,8 @@ pub mod integer;
 pub mod keccak;
 pub mod ntt;
 pub mod reduce;
+pub mod round_constants;
 pub mod sparse;
+
+/// The most sponges that run in step on any back end, to size arrays that hold one item for each.
+pub const MAX_STATES: usize = 4;

@@ -1,14 +1,31 @@
 //! Hashes signing attempts side by side, one in each lane.
 
-use super::sign::Commitment;
 use crate::ball::sample_in_ball;
 use crate::hash::{CTilde, challenge};
 use crate::kernel::sparse::SparsePolynomial;
 use crate::mu::Mu;
 use crate::params::{N, RANK, WIDTH};
+use crate::poly::Vector;
+use crate::poly::form::{Canonical, Centered, HighBits};
 use crate::poseidon::{MAX_STATES, Sponge, State, absorb};
 use crate::secret::declassify;
 use crate::simd::Lanes;
+
+/// What an attempt has computed before it knows its challenge.
+#[derive(Clone, Copy)]
+pub struct Commitment {
+    /// The mask.
+    pub y: Vector<Centered>,
+    /// `A·y`.
+    pub w: Vector<Canonical>,
+    /// The part that is hashed: `c̃ = Challenge(μ, w1)`, and `c = SampleInBall(c̃)`.
+    pub w1: Vector<HighBits>,
+}
+
+impl Commitment {
+    /// Room for a commitment.
+    pub const BLANK: Self = Self { y: Vector::ZERO, w: Vector::ZERO, w1: Vector::ZERO };
+}
 
 /// An attempt that has its challenge.
 pub struct Attempt<'a> {

@@ -6,13 +6,11 @@
 
 use core::ops::RangeInclusive;
 
-use super::attempts::{Attempt, Attempts, after_mu};
+use super::attempts::{Attempt, Attempts, Commitment, after_mu};
 use super::{Public, Secret};
 use crate::error::Error;
 use crate::mu::Mu;
 use crate::params::{BETA, GAMMA1, GAMMA2, RANK};
-use crate::poly::Vector;
-use crate::poly::form::{Canonical, Centered, HighBits};
 use crate::rounding::{high, low};
 use crate::sample::expand_mask;
 use crate::secret::{declassify, declassify_in_place};
@@ -41,20 +39,6 @@ pub fn sign<L: Lanes>(
         }
     }
     Err(Error::AttemptsExhausted)
-}
-
-/// What an attempt has computed before it knows its challenge.
-#[derive(Clone, Copy)]
-pub struct Commitment {
-    y: Vector<Centered>,
-    w: Vector<Canonical>,
-    /// The part that is hashed: `c̃ = Challenge(μ, w1)`, and `c = SampleInBall(c̃)`.
-    pub w1: Vector<HighBits>,
-}
-
-impl Commitment {
-    /// Room for a commitment.
-    pub const BLANK: Self = Self { y: Vector::ZERO, w: Vector::ZERO, w1: Vector::ZERO };
 }
 
 /// Draws the mask of attempt κ, and commits to it.

@@ -5,9 +5,9 @@
 use core::array::from_fn;
 
 use crate::encode::{MASK, unpack_elements};
+use crate::kernel::round_constants::ROUND_CONSTANTS;
 use crate::keys::VerifyingKey;
 use crate::params::{C_TILDE_BYTES, C_TILDE_LEN, N, RANK, ROUNDS, WIDTH};
-use crate::poseidon::constants::ROUND_CONSTANTS;
 use crate::sig::Signature;
 
 /// Poseidon's round constants.

@@ -18,9 +18,10 @@
 use super::invert::{ascend, descend, exclude};
 use super::layout::{Column, Layout, Slots, Third};
 use super::mds::{Points, SUM_BOUND};
+use crate::kernel::MAX_STATES;
 use crate::kernel::reduce::{REDUCED, REDUCIBLE, reduce, to_integer};
+use crate::kernel::round_constants::Constants;
 use crate::params::{Q, SLOTS, THIRD, WIDTH};
-use crate::poseidon::MAX_STATES;
 use crate::simd::{Lanes, vectorized};
 
 // A round reduces the last MDS sum, an absorbed element and a round constant together.
@@ -29,10 +30,6 @@ const _: () = assert!(SUM_BOUND + (Q as i64 + REDUCED) * REDUCED <= REDUCIBLE);
 /// Columns in one turn of a pass's loop. The spare slot is in the very last column, so only the
 /// last column of a turn needs to look out for it.
 const STEP: usize = 3;
-
-/// One round's constants. Each is multiplied by the denominator before it is added to a numerator.
-/// The spare slot holds 0 at that point, so its constant of 1 copies the denominator into it.
-pub type Constants = [f64; SLOTS];
 
 /// States as `numerators / denominator`, with room for the values between passes.
 pub struct Fractions<L: Lanes> {

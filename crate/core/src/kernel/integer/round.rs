@@ -15,8 +15,8 @@ use super::invert::Tree;
 use super::mds::{Points, SUM_BOUND};
 use super::{LANES, columns, locate};
 use crate::kernel::reduce::to_integer;
+use crate::kernel::round_constants::ROUND_CONSTANTS;
 use crate::params::{ROUNDS, SLOTS, THIRD, WIDTH};
-use crate::poseidon::constants::ROUND_CONSTANTS;
 use crate::simd::quad::{Ints, Pairs, Quads};
 use crate::simd::{in_memory, store_now, vectorized};
 

@@ -1,9 +1,8 @@
-//! The round constants, drawn from the Grain register at compile time.
+//! Poseidon's round constants, drawn from the Grain register at compile time.
 
 use crate::field::const_for;
 use crate::field::table::centered;
-use crate::kernel::float::round::Constants;
-use crate::params::{Q, RATE, ROUNDS, WIDTH};
+use crate::params::{Q, RATE, ROUNDS, SLOTS, WIDTH};
 
 /// The 80-bit register. Bits above the 80th are never read.
 struct Grain(u128);
@@ -40,6 +39,10 @@ impl Grain {
         }
     }
 }
+
+/// One round's constants. Each is multiplied by the denominator before it is added to a numerator.
+/// The spare slot holds 0 at that point, so its constant of 1 copies the denominator into it.
+pub type Constants = [f64; SLOTS];
 
 /// Each round's constants, centred.
 pub static ROUND_CONSTANTS: [Constants; ROUNDS] = {

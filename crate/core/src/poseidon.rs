@@ -1,22 +1,19 @@
 //! The Poseidon sponge, on whichever kernel and layout suits the back end and the number of states.
 
-pub mod constants;
-
 use core::ops::Range;
 
 use crate::kernel::float::invert::inverse;
 use crate::kernel::float::layout::{Batch, Single};
 use crate::kernel::reduce::{multiply, to_element};
+use crate::kernel::round_constants::ROUND_CONSTANTS;
 use crate::kernel::{float, integer};
 use crate::params::{RATE, ROUNDS, SLOTS, WIDTH};
 use crate::simd::{Lanes, vectorized};
-use constants::ROUND_CONSTANTS;
+
+pub use crate::kernel::MAX_STATES;
 
 /// A state, as elements of `0..q`.
 pub type State = [i32; WIDTH];
-
-/// The most sponges that run in step on any back end, to size arrays that hold one item for each.
-pub const MAX_STATES: usize = 4;
 
 /// The most sponges that run in step on this back end. That many cost the least for each.
 #[inline(always)]
