@@ -1,6 +1,6 @@
 /**
  * Unlinkable, rate-limited Privacy Pass tokens, made from the credentials of `zkdilithium/credentials`.
- * The token type, 0x5A45, is unregistered.
+ * The token type, 0x5A46, is unregistered.
  * @packageDocumentation
  */
 

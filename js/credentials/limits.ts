@@ -1,14 +1,14 @@
 /** The fixed sizes of the credential formats. */
 
-/** The first byte of each encoding. */
+/** The first byte of everything that is stored. */
 export const VERSION = 1;
 
 /** The most bytes in a presentation. A longer one is `malformed`, and is not read. */
-export const MAX_PRESENTATION_LENGTH = 145_000;
+export const MAX_PRESENTATION_LENGTH = 72_000;
 /** No presentation is shorter, so an origin refuses such bytes without looking further. */
 export const MIN_PRESENTATION_LENGTH = 40_000;
 /** The first byte of a presentation. */
-export const PRESENTATION_FORMAT = 1;
+export const PRESENTATION_FORMAT = 2;
 
 export const SECRET_LENGTH = 32;
 export const ISSUER_ID_LENGTH = 32;

@@ -12,14 +12,19 @@ import { checkKind } from './brand.js';
 import { deriveHolder } from './commitment.js';
 import { checkRulesMet } from './eligibility.js';
 import { encodeInfo, readInfo } from './info.js';
-import { MAX_PRESENTATION_LENGTH, SECRET_LENGTH, TAG_LENGTH } from './limits.js';
+import {
+  MAX_PRESENTATION_LENGTH,
+  PRESENTATION_FORMAT,
+  SECRET_LENGTH,
+  TAG_LENGTH,
+} from './limits.js';
 import { readCounter, readPolicy } from './policy.js';
 import type { Prover } from './prover/prover.js';
 import { Reader } from './reader.js';
 import { isListed } from './revocation/handles.js';
 import type { ListContent } from './revocation/list.js';
 import { isShown } from './rules.js';
-import type { VerifyPresentation } from './types.js';
+import type { PresentationFault, VerifyPresentation } from './types.js';
 import { decodeValues, readValues, toAttributes } from './values.js';
 
 export type Present = (
@@ -60,14 +65,20 @@ export function createPresenter(platform: Platform, prover: Prover): Present {
   };
 }
 
+/** Why a presentation that is too long is refused. In another format, its length may be right. */
+function refuseUnread(presentation: Uint8Array): PresentationFault {
+  return presentation[0] === PRESENTATION_FORMAT ? 'malformed' : 'unsupported-format';
+}
+
 export function createVerifier(prover: Prover): VerifyPresentation {
   return async function verifyPresentation(presentation, info, givenPolicy) {
     const usage = 'verifyPresentation(presentation, info, policy)';
     const view = viewBytes(presentation, 'presentation', usage);
-    const bytes = view.length > MAX_PRESENTATION_LENGTH ? undefined : view.slice();
+    const bytes = view.length > MAX_PRESENTATION_LENGTH ? refuseUnread(view) : view.slice();
     const issuer = readInfo(info, usage);
     const policy = readPolicy(givenPolicy, issuer);
-    const outcome = bytes ? await prover.verify(bytes, encodeInfo(issuer), policy) : 'malformed';
+    const outcome =
+      typeof bytes === 'string' ? bytes : await prover.verify(bytes, encodeInfo(issuer), policy);
     if (typeof outcome === 'string') return { ok: false, reason: outcome };
 
     const reader = new Reader(outcome, "the verifier's answer", 'INTERNAL');

@@ -65,8 +65,11 @@ export interface RequestOptions {
   secret?: Bytes | undefined;
 }
 
-/** Why a presentation was refused: it does not decode, or it does not prove the policy. */
-export type PresentationFault = 'malformed' | 'invalid-proof';
+/**
+ * Why a presentation was refused: it is in a format other than 2, it does not decode, or it does not
+ * prove the policy.
+ */
+export type PresentationFault = 'unsupported-format' | 'malformed' | 'invalid-proof';
 
 /** What `verifyPresentation` finds. */
 export type PresentationVerdict =

@@ -106,8 +106,8 @@ test('arguments in another order get the right one', async () => {
 });
 
 test('an oversized presentation is refused unread', async () => {
-  expect(api.MAX_PRESENTATION_LENGTH).toBe(145_000);
-  for (const length of [145_001, 2 ** 30]) {
+  expect(api.MAX_PRESENTATION_LENGTH).toBe(72_000);
+  for (const length of [72_001, 2 ** 30]) {
     const verdict = await api.verifyPresentation(new Uint8Array(length), info, policyWith());
     expect(verdict).toStrictEqual({ ok: false, reason: 'malformed' });
   }

@@ -68,7 +68,7 @@ describe.each(ENTRIES)('%s', async (entry) => {
     const others = [
       ...[0, 1, 37, 41, 1000, length - 1].map((end) => presentation.subarray(0, end)),
       ...[0, 1, 0xff].map((byte) => changed(new Uint8Array(length).fill(byte), 0, 1)),
-      ...[1, 32, 145_000 - length].map((more) => Buffer.concat([presentation, Buffer.alloc(more)])),
+      ...[1, 32, 72_000 - length].map((more) => Buffer.concat([presentation, Buffer.alloc(more)])),
       Buffer.concat([presentation.subarray(0, 41), randomBytes(length - 41)]),
       ...places.map((at) => changed(presentation, at, presentation[at] ^ (1 << (at % 8)))),
       ...places.map((at) => changed(presentation, at, presentation[at] === 0xff ? 0 : 0xff)),

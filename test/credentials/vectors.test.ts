@@ -104,7 +104,7 @@ describe.each(provers)('presenting on $label', (prover) => {
     const presentation = await prover.use(() =>
       credential.present(policy, { counter: Number(counter) }),
     );
-    expect(presentation.length).toBeLessThanOrEqual(145_000);
+    expect(presentation.length).toBeLessThanOrEqual(72_000);
     expect(presentation.buffer.byteLength).toBe(presentation.length);
     for (const { label, use } of provers) {
       const verdict = await use((api) =>

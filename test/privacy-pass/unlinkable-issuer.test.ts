@@ -17,7 +17,7 @@ test('the directory lists each IssuerInfo, and the hook gets the request, holder
   const issuer = newIssuer({ keys, attributes });
   const listing = await issuer.fetch(new Request(`https://issuer.example${DIRECTORY_PATH}`));
   expect((await listing.json())['token-keys']).toEqual(
-    keys.map(({ info }) => ({ 'token-type': 0x5a45, 'token-key': padded(info.toBytes()) })),
+    keys.map(({ info }) => ({ 'token-type': 0x5a46, 'token-key': padded(info.toBytes()) })),
   );
   const sent = post(request);
   const response = await issuer.fetch(sent);

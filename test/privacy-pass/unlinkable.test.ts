@@ -244,7 +244,7 @@ describe('all that an issuer and two origins see', () => {
       const digest = createHash('sha256')
         .update(decodeWwwAuthenticate(header)[0].challenge)
         .digest('hex');
-      expect(toHex(token.subarray(0, 66))).toBe(`5a45${digest}${toHex(key.info.id)}`);
+      expect(toHex(token.subarray(0, 66))).toBe(`5a46${digest}${toHex(key.info.id)}`);
       const { id, shown, ...claims } = JSON.parse(pass.subarray(32));
       expect(claims).toEqual({
         expiry: expect.toBeOneOf([60_000, 360_000].map((ms) => Date.now() + ms)),

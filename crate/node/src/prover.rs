@@ -5,37 +5,18 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use napi::bindgen_prelude::{AsyncTask, BufferSlice, Either};
 use napi::{Env, Result, Task};
 use napi_derive::napi;
-use zkdilithium_proof::binding::{self, Terms};
-use zkdilithium_proof::{Error, WipingAllocator};
-
-/// Each task keeps its arguments on the heap, so this wipes those too.
-#[global_allocator]
-static ALLOCATOR: WipingAllocator = WipingAllocator;
+use zkdilithium_proof::Error;
+use zkdilithium_proof::binding::{self, Zeroizing};
 
 type Outcome = std::result::Result<Vec<u8>, Error>;
-type Operation = Box<dyn FnOnce(&Terms) -> Outcome + Send>;
 
 /// One call, with copies of its arguments: JavaScript may change its own while the call waits.
-pub struct Job {
-    /// It is taken when it runs, so its secrets are freed then.
-    operation: Option<Operation>,
-    audience: Vec<u8>,
-    nonce: Vec<u8>,
-    rules: Vec<u32>,
-    scope: Option<Vec<u8>>,
-    limit: u32,
-}
+/// The operation is taken when it runs, so its secrets are wiped then.
+pub struct Job(Option<Box<dyn FnOnce() -> Outcome + Send>>);
 
 impl Job {
-    fn start(operation: Operation, terms: Terms) -> AsyncTask<Self> {
-        AsyncTask::new(Self {
-            operation: Some(operation),
-            audience: terms.audience.to_vec(),
-            nonce: terms.nonce.to_vec(),
-            rules: terms.rules.to_vec(),
-            scope: terms.scope.map(<[u8]>::to_vec),
-            limit: terms.limit,
-        })
+    fn start(operation: impl FnOnce() -> Outcome + Send + 'static) -> AsyncTask<Self> {
+        AsyncTask::new(Self(Some(Box::new(operation))))
     }
 }
 
@@ -45,10 +26,8 @@ impl Task for Job {
     type JsValue = Either<BufferSlice<'static>, u32>;
 
     fn compute(&mut self) -> Result<Outcome> {
-        let Self { operation, audience, nonce, rules, scope, limit } = self;
-        let terms = Terms { audience, nonce, rules, scope: scope.as_deref(), limit: *limit };
         // A panic that left this function would abort the process.
-        catch_unwind(AssertUnwindSafe(|| operation.take().expect("a task runs once")(&terms)))
+        catch_unwind(AssertUnwindSafe(|| self.0.take().expect("a task runs once")()))
             .map_err(|_| napi::Error::from_reason("it panicked"))
     }
 
@@ -57,6 +36,7 @@ impl Task for Job {
             Ok(bytes) => Either::A(BufferSlice::copy_from(&env, bytes)?),
             Err(Error::MalformedPresentation) => Either::B(1),
             Err(Error::InvalidProof | Error::ProofFailed) => Either::B(2),
+            Err(Error::UnsupportedFormat) => Either::B(4),
             Err(_) => Either::B(3),
         })
     }
@@ -64,40 +44,21 @@ impl Task for Job {
 
 /// Makes a presentation from an encoded credential and 32 fresh bytes.
 #[napi]
-#[allow(clippy::too_many_arguments, reason = "they are those of the wasm module")]
-pub fn present(
-    credential: &[u8],
-    counter: u32,
-    seed: &[u8],
-    audience: &[u8],
-    nonce: &[u8],
-    rules: &[u32],
-    scope: Option<&[u8]>,
-    limit: u32,
-) -> AsyncTask<Job> {
+pub fn present(credential: &[u8], policy: &[u8], counter: u32, seed: &[u8]) -> AsyncTask<Job> {
     // As an array, the seed would be copied from stack to stack.
-    let (credential, seed) = (credential.to_vec(), seed.to_vec());
-    let operation = move |terms: &Terms| {
+    let [credential, seed] = [credential, seed].map(|secret| Zeroizing::new(secret.to_vec()));
+    let policy = policy.to_vec();
+    Job::start(move || {
         let seed = seed.as_array().expect("a seed has 32 bytes");
-        binding::present(&credential, terms, counter, seed)
-    };
-    Job::start(Box::new(operation), Terms { audience, nonce, rules, scope, limit })
+        binding::present(&credential, &policy, counter, seed)
+    })
 }
 
 /// Checks a presentation, and gives its tag and then its shown values.
 #[napi]
-pub fn verify(
-    presentation: &[u8],
-    info: &[u8],
-    audience: &[u8],
-    nonce: &[u8],
-    rules: &[u32],
-    scope: Option<&[u8]>,
-    limit: u32,
-) -> AsyncTask<Job> {
-    let (presentation, info) = (presentation.to_vec(), info.to_vec());
-    let operation = move |terms: &Terms| binding::verify(&presentation, &info, terms);
-    Job::start(Box::new(operation), Terms { audience, nonce, rules, scope, limit })
+pub fn verify(presentation: &[u8], info: &[u8], policy: &[u8]) -> AsyncTask<Job> {
+    let [presentation, info, policy] = [presentation, info, policy].map(<[u8]>::to_vec);
+    Job::start(move || binding::verify(&presentation, &info, &policy))
 }
 
 /// The instruction set that the prover uses.

@@ -1,10 +1,11 @@
 //! Anonymous credentials from zkDilithium signatures.
 //!
 //! An issuer signs a holder's attributes once. The holder then proves, any number of times, that it
-//! has such a signature, showing some attributes and bounding others. The proofs cannot be linked to
+//! has such a signature, showing some attributes and limiting others. The proofs cannot be linked to
 //! each other or to the issuance, and a tag limits how many a verifier accepts in a scope.
 //!
-//! The proof is a zero-knowledge STARK on Plonky3. It is research code, and has not been audited.
+//! The argument is this project's own: a Ligero commitment, opened by one masked sumcheck. It is
+//! research code, and has not been audited.
 //!
 //! ```
 //! use zkdilithium_proof::{
@@ -32,11 +33,21 @@
 //! let verified = verify_presentation(&presentation, issuer.info(), &policy)?;
 //! assert_eq!(verified.attributes, [("country".to_owned(), "NZ".into())]);
 //! assert!(verified.tag.is_some()); // Refuse a tag that you have seen before.
+//!
+//! // One of several values, from a holder who is not revoked, with tags that outlast the key.
+//! let now = 1_798_761_600;
+//! let list = issuer.revocation_list(&[], now, now + 3600)?;
+//! let countries = ["AU".into(), "NZ".into()];
+//! let policy = Policy { show: &[], ..policy }
+//!     .one_of("country", &countries)
+//!     .not_revoked(&list, now)
+//!     .issuer_name("library.example");
+//! verify_presentation(&credential.present(&policy, 0)?, issuer.info(), &policy)?;
 //! # Ok::<(), zkdilithium_proof::Error>(())
 //! ```
 //!
-//! A proof takes about 45 MiB of heap, and 256 KiB of stack. This crate wipes its own secrets and
-//! that stack. Plonky3 frees its copies of them unwiped, unless you install [`WipingAllocator`].
+//! A proof takes about 10 MiB of heap, and 256 KiB of stack. Whatever held a secret in either is
+//! cleared before the call returns.
 //!
 //! # Features
 //! - `getrandom` (default): the system's random source, for [`Pending::new`], [`Issuer::issue`] and
@@ -44,50 +55,41 @@
 
 #![expect(clippy::needless_range_loop, reason = "the gadgets index several columns in step")]
 
-mod air;
-#[doc(hidden)]
-pub mod binding;
-mod credential;
-mod date;
-mod error;
+// Imports point one way: credentials → statement → argument → field → secret.
+mod argument;
+mod credentials;
 mod field;
-mod hashes;
-mod issuer;
-mod policy;
-mod presentation;
-mod reader;
-mod schema;
-mod stark;
+mod secret;
 mod statement;
-mod value;
-mod wipe;
 
-pub use credential::{Credential, Pending};
-pub use date::Date;
-pub use error::Error;
-pub use issuer::{Issuer, IssuerInfo};
-pub use policy::{Bound, Policy, Quota};
-pub use presentation::{MAX_PRESENTATION_LENGTH, Verified, verify_presentation};
-pub use schema::{Kind, Schema};
-pub use value::Value;
-pub use wipe::WipingAllocator;
+#[doc(hidden)]
+pub use credentials::binding;
+pub use credentials::credential::{Credential, Pending};
+pub use credentials::date::Date;
+pub use credentials::error::Error;
+pub use credentials::issuer::{Issuer, IssuerInfo};
+pub use credentials::policy::{AsPolicy, Bound, ExtendedPolicy, Policy, Quota};
+pub use credentials::presentation::{MAX_PRESENTATION_LENGTH, Verified, verify_presentation};
+pub use credentials::revocation::RevocationList;
+pub use credentials::schema::{Kind, Schema};
+pub use credentials::value::Value;
 
 /// The building blocks, for this repository's tests. Not a stable interface.
 #[doc(hidden)]
 pub mod internals {
-    pub mod air {
-        pub use crate::air::*;
+    pub mod argument {
+        pub use crate::argument::*;
+    }
+    pub mod credentials {
+        pub use crate::credentials::*;
     }
     pub mod field {
         pub use crate::field::*;
     }
-    pub mod hashes {
-        pub use crate::hashes::*;
+    pub mod secret {
+        pub use crate::secret::*;
     }
-    pub mod stark {
-        pub use crate::stark::*;
+    pub mod statement {
+        pub use crate::statement::*;
     }
-    pub use crate::policy::{Rule, Rules};
-    pub use crate::presentation::{prepare, present};
-    pub use crate::statement::Statement;
 }

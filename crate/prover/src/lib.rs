@@ -6,12 +6,8 @@
 #![cfg(target_arch = "wasm32")]
 
 use wasm_bindgen::prelude::wasm_bindgen;
-use zkdilithium_proof::binding::{self, Terms};
-use zkdilithium_proof::{Error, WipingAllocator};
-
-/// The glue puts each argument on the heap, so this wipes those too.
-#[global_allocator]
-static ALLOCATOR: WipingAllocator = WipingAllocator;
+use zkdilithium_proof::Error;
+use zkdilithium_proof::binding::{self, Zeroizing};
 
 /// Why a call gave no answer. `crate/node` uses the same numbers.
 #[wasm_bindgen]
@@ -22,6 +18,8 @@ pub enum Refusal {
     InvalidProof = 2,
     /// The caller passed something that it should have refused.
     BadArgument = 3,
+    /// The presentation is in another format.
+    UnsupportedFormat = 4,
 }
 
 impl From<Error> for Refusal {
@@ -29,40 +27,28 @@ impl From<Error> for Refusal {
         match error {
             Error::MalformedPresentation => Self::Malformed,
             Error::InvalidProof | Error::ProofFailed => Self::InvalidProof,
+            Error::UnsupportedFormat => Self::UnsupportedFormat,
             _ => Self::BadArgument,
         }
     }
 }
 
 /// Makes a presentation from an encoded credential and 32 fresh bytes.
+/// The glue has copied both to the heap, so they are taken by value and wiped.
 #[wasm_bindgen]
-#[allow(clippy::too_many_arguments, reason = "a struct would need glue for JavaScript objects")]
 pub fn present(
-    credential: &[u8],
+    credential: Vec<u8>,
+    policy: &[u8],
     counter: u32,
-    seed: &[u8],
-    audience: &[u8],
-    nonce: &[u8],
-    rules: &[u32],
-    scope: Option<Vec<u8>>,
-    limit: u32,
+    seed: Vec<u8>,
 ) -> Result<Vec<u8>, Refusal> {
-    let seed = seed.try_into().map_err(|_| Refusal::BadArgument)?;
-    let terms = Terms { audience, nonce, rules, scope: scope.as_deref(), limit };
-    Ok(binding::present(credential, &terms, counter, seed)?)
+    let (credential, seed) = (Zeroizing::new(credential), Zeroizing::new(seed));
+    let seed = seed.as_array().ok_or(Refusal::BadArgument)?;
+    Ok(binding::present(&credential, policy, counter, seed)?)
 }
 
 /// Checks a presentation, and returns its tag and then its shown values.
 #[wasm_bindgen]
-pub fn verify(
-    presentation: &[u8],
-    info: &[u8],
-    audience: &[u8],
-    nonce: &[u8],
-    rules: &[u32],
-    scope: Option<Vec<u8>>,
-    limit: u32,
-) -> Result<Vec<u8>, Refusal> {
-    let terms = Terms { audience, nonce, rules, scope: scope.as_deref(), limit };
-    Ok(binding::verify(presentation, info, &terms)?)
+pub fn verify(presentation: &[u8], info: &[u8], policy: &[u8]) -> Result<Vec<u8>, Refusal> {
+    Ok(binding::verify(presentation, info, policy)?)
 }

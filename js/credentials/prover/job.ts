@@ -4,22 +4,14 @@ import type { OwnedBytes } from '../../shared/types.js';
 
 export { Refusal } from '../../wasm/prover/refusal.js';
 
-/** `rules` has three words for each attribute: its mode, its min and its max. */
-export type PolicyArguments = [
-  audience: Uint8Array,
-  nonce: Uint8Array,
-  rules: Uint32Array,
-  scope: Uint8Array | undefined,
-  limit: number,
-];
-
+/** `policy` is what `encodePolicy` gives. */
 export type PresentArguments = [
   credential: Uint8Array,
+  policy: Uint8Array,
   counter: number,
   seed: Uint8Array,
-  ...PolicyArguments,
 ];
-export type VerifyArguments = [presentation: Uint8Array, info: Uint8Array, ...PolicyArguments];
+export type VerifyArguments = [presentation: Uint8Array, info: Uint8Array, policy: Uint8Array];
 
 export type Job = ['present', ...PresentArguments] | ['verify', ...VerifyArguments];
 

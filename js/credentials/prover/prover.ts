@@ -3,9 +3,10 @@
 import { ZkDilithiumError } from '../../shared/errors.js';
 import { randomBytes } from '../../shared/random.js';
 import type { OwnedBytes } from '../../shared/types.js';
-import { type AttributeRule, type CheckedPolicy, getRange } from '../policy.js';
+import type { CheckedPolicy } from '../policy.js';
+import { encodePolicy } from '../policy-encoding.js';
 import type { PresentationFault, ProverBackend } from '../types.js';
-import { type Job, type Outcome, type PolicyArguments, Refusal } from './job.js';
+import { type Job, type Outcome, Refusal } from './job.js';
 
 /** One build of the Rust prover, ready to run. */
 export interface Binding {
@@ -25,27 +26,6 @@ export interface Prover {
 }
 
 const SEED_LENGTH = 32;
-
-function flattenRule({ attribute, rule }: AttributeRule): number[] {
-  switch (rule.kind) {
-    case 'hidden':
-      return [0, 0, 0];
-    case 'shown':
-      return [1, 0, 0];
-    case 'bounded':
-      return [2, ...getRange(attribute, rule)];
-    case 'oneOf':
-      throw new ZkDilithiumError('INTERNAL', 'this prover cannot prove policy.oneOf');
-  }
-}
-
-function flatten({ audience, nonce, rules, quota, revoked }: CheckedPolicy): PolicyArguments {
-  if (revoked || quota?.issuerName) {
-    throw new ZkDilithiumError('INTERNAL', 'this prover knows neither revoked nor issuerName');
-  }
-  const words = Uint32Array.from(rules.flatMap(flattenRule));
-  return [audience, nonce, words, quota?.scope, quota?.limit ?? 1];
-}
 
 function failure({ name }: Binding, problem: string, cause?: unknown): ZkDilithiumError {
   return new ZkDilithiumError('INTERNAL', `the ${name} prover failed: ${problem}`, { cause });
@@ -73,11 +53,12 @@ export function createProver(best: () => Promise<Binding>, spare?: () => Promise
     load: async () => (await load()).name,
 
     async present(credential, policy, counter) {
+      const encoded = encodePolicy(policy);
       async function attempt(binding: Binding): Promise<Outcome> {
         // Two proofs from one seed would give the secret away, so a second attempt draws again.
         const seed = randomBytes(SEED_LENGTH);
         try {
-          return await run(binding, ['present', credential, counter, seed, ...flatten(policy)]);
+          return await run(binding, ['present', credential, encoded, counter, seed]);
         } finally {
           seed.fill(0);
         }
@@ -95,8 +76,9 @@ export function createProver(best: () => Promise<Binding>, spare?: () => Promise
     },
 
     async verify(presentation, info, policy) {
-      const outcome = await run(await load(), ['verify', presentation, info, ...flatten(policy)]);
+      const outcome = await run(await load(), ['verify', presentation, info, encodePolicy(policy)]);
       if (typeof outcome !== 'number') return outcome;
+      if (outcome === Refusal.UnsupportedFormat) return 'unsupported-format';
       return outcome === Refusal.Malformed ? 'malformed' : 'invalid-proof';
     },
   };

@@ -4,78 +4,58 @@
 /** A function that refuses throws the number of a `Refusal`. */
 export interface Instance {
   readonly memory: WebAssembly.Memory;
-  present(credential: Uint8Array | number[], counter: number, seed: Uint8Array | number[], audience: Uint8Array | number[], nonce: Uint8Array | number[], rules: Uint32Array | number[], scope: Uint8Array | number[] | null | undefined, limit: number): Uint8Array;
-  verify(presentation: Uint8Array | number[], info: Uint8Array | number[], audience: Uint8Array | number[], nonce: Uint8Array | number[], rules: Uint32Array | number[], scope: Uint8Array | number[] | null | undefined, limit: number): Uint8Array;
+  present(credential: Uint8Array | number[], policy: Uint8Array | number[], counter: number, seed: Uint8Array | number[]): Uint8Array;
+  verify(presentation: Uint8Array | number[], info: Uint8Array | number[], policy: Uint8Array | number[]): Uint8Array;
 }
 
 export function instantiate(module: WebAssembly.Module): Instance {
-function present(credential, counter, seed, audience, nonce, rules, scope, limit) {
-    const val7 = +counter;
-    const val8 = +limit;
-    let ptr0, len0, ptr1, len1, ptr2, len2, ptr3, len3, ptr4, len4, ptr5, len5;
+function present(credential, policy, counter, seed) {
+    const val4 = +counter;
+    let ptr0, len0, ptr1, len1, ptr2, len2;
     try {
         ptr0 = passArray8ToWasm0(credential, wasm.__wbindgen_export);
         len0 = WASM_VECTOR_LEN;
-        ptr1 = passArray8ToWasm0(seed, wasm.__wbindgen_export);
+        ptr1 = passArray8ToWasm0(policy, wasm.__wbindgen_export);
         len1 = WASM_VECTOR_LEN;
-        ptr2 = passArray8ToWasm0(audience, wasm.__wbindgen_export);
+        ptr2 = passArray8ToWasm0(seed, wasm.__wbindgen_export);
         len2 = WASM_VECTOR_LEN;
-        ptr3 = passArray8ToWasm0(nonce, wasm.__wbindgen_export);
-        len3 = WASM_VECTOR_LEN;
-        ptr4 = passArray32ToWasm0(rules, wasm.__wbindgen_export);
-        len4 = WASM_VECTOR_LEN;
-        ptr5 = isLikeNone(scope) ? 0 : passArray8ToWasm0(scope, wasm.__wbindgen_export);
-        len5 = WASM_VECTOR_LEN;
     } catch (e) {
-        if (ptr5) { wasm.__wbindgen_export2(ptr5, len5 * 1, 1); }
-        if (ptr4) { wasm.__wbindgen_export2(ptr4, len4 * 4, 4); }
-        if (ptr3) { wasm.__wbindgen_export2(ptr3, len3 * 1, 1); }
         if (ptr2) { wasm.__wbindgen_export2(ptr2, len2 * 1, 1); }
         if (ptr1) { wasm.__wbindgen_export2(ptr1, len1 * 1, 1); }
         if (ptr0) { wasm.__wbindgen_export2(ptr0, len0 * 1, 1); }
         throw e;
     }
-    const ret = wasm.present(ptr0, len0, val7, ptr1, len1, ptr2, len2, ptr3, len3, ptr4, len4, ptr5, len5, val8);
+    const ret = wasm.present(ptr0, len0, ptr1, len1, val4, ptr2, len2);
     if (ret[3]) {
         throw takeFromExternrefTable0(ret[2]);
     }
-    var v9 = getArrayU8FromWasm0(ret[0], ret[1]).slice();
+    var v5 = getArrayU8FromWasm0(ret[0], ret[1]).slice();
     wasm.__wbindgen_export2(ret[0], ret[1] * 1, 1);
-    return v9;
+    return v5;
 }
 
-function verify(presentation, info, audience, nonce, rules, scope, limit) {
-    const val7 = +limit;
-    let ptr0, len0, ptr1, len1, ptr2, len2, ptr3, len3, ptr4, len4, ptr5, len5;
+function verify(presentation, info, policy) {
+    let ptr0, len0, ptr1, len1, ptr2, len2;
     try {
         ptr0 = passArray8ToWasm0(presentation, wasm.__wbindgen_export);
         len0 = WASM_VECTOR_LEN;
         ptr1 = passArray8ToWasm0(info, wasm.__wbindgen_export);
         len1 = WASM_VECTOR_LEN;
-        ptr2 = passArray8ToWasm0(audience, wasm.__wbindgen_export);
+        ptr2 = passArray8ToWasm0(policy, wasm.__wbindgen_export);
         len2 = WASM_VECTOR_LEN;
-        ptr3 = passArray8ToWasm0(nonce, wasm.__wbindgen_export);
-        len3 = WASM_VECTOR_LEN;
-        ptr4 = passArray32ToWasm0(rules, wasm.__wbindgen_export);
-        len4 = WASM_VECTOR_LEN;
-        ptr5 = isLikeNone(scope) ? 0 : passArray8ToWasm0(scope, wasm.__wbindgen_export);
-        len5 = WASM_VECTOR_LEN;
     } catch (e) {
-        if (ptr5) { wasm.__wbindgen_export2(ptr5, len5 * 1, 1); }
-        if (ptr4) { wasm.__wbindgen_export2(ptr4, len4 * 4, 4); }
-        if (ptr3) { wasm.__wbindgen_export2(ptr3, len3 * 1, 1); }
         if (ptr2) { wasm.__wbindgen_export2(ptr2, len2 * 1, 1); }
         if (ptr1) { wasm.__wbindgen_export2(ptr1, len1 * 1, 1); }
         if (ptr0) { wasm.__wbindgen_export2(ptr0, len0 * 1, 1); }
         throw e;
     }
-    const ret = wasm.verify(ptr0, len0, ptr1, len1, ptr2, len2, ptr3, len3, ptr4, len4, ptr5, len5, val7);
+    const ret = wasm.verify(ptr0, len0, ptr1, len1, ptr2, len2);
     if (ret[3]) {
         throw takeFromExternrefTable0(ret[2]);
     }
-    var v8 = getArrayU8FromWasm0(ret[0], ret[1]).slice();
+    var v4 = getArrayU8FromWasm0(ret[0], ret[1]).slice();
     wasm.__wbindgen_export2(ret[0], ret[1] * 1, 1);
-    return v8;
+    return v4;
 }
 function __wbg_get_imports() {
     const import0 = {
@@ -105,31 +85,12 @@ function getArrayU8FromWasm0(ptr, len) {
     return getUint8ArrayMemory0().subarray(ptr / 1, ptr / 1 + len);
 }
 
-let cachedUint32ArrayMemory0 = null;
-function getUint32ArrayMemory0() {
-    if (cachedUint32ArrayMemory0 === null || cachedUint32ArrayMemory0.byteLength === 0) {
-        cachedUint32ArrayMemory0 = new Uint32Array(wasm.memory.buffer);
-    }
-    return cachedUint32ArrayMemory0;
-}
-
 let cachedUint8ArrayMemory0 = null;
 function getUint8ArrayMemory0() {
     if (cachedUint8ArrayMemory0 === null || cachedUint8ArrayMemory0.byteLength === 0) {
         cachedUint8ArrayMemory0 = new Uint8Array(wasm.memory.buffer);
     }
     return cachedUint8ArrayMemory0;
-}
-
-function isLikeNone(x) {
-    return x === undefined || x === null;
-}
-
-function passArray32ToWasm0(arg, malloc) {
-    const ptr = malloc(arg.length * 4, 4) >>> 0;
-    getUint32ArrayMemory0().set(arg, ptr / 4);
-    WASM_VECTOR_LEN = arg.length;
-    return ptr;
 }
 
 function passArray8ToWasm0(arg, malloc) {
@@ -152,7 +113,6 @@ function __wbg_finalize_init(instance, module) {
     wasmInstance = instance;
     wasm = instance.exports;
     wasmModule = module;
-    cachedUint32ArrayMemory0 = null;
     cachedUint8ArrayMemory0 = null;
     wasm.__wbindgen_start();
     return wasm;

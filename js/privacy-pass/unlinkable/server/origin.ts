@@ -78,7 +78,7 @@ export interface UnlinkableRouteOptions extends RoutePolicy, RouteOptions<Unlink
 export type UnlinkableRefusalReason =
   /** There is neither a token nor a pass. */
   | 'missing'
-  /** The token has more than 145,066 bytes, or the values that it shows do not fit in a pass. */
+  /** The token has more than 72,066 bytes, or the values that it shows do not fit in a pass. */
   | 'too-long'
   /** The token did not arrive within `bodyTimeout`. */
   | 'too-slow'

@@ -19,7 +19,7 @@ import { addExpiry } from './expiry.js';
 import { decodeRules, encodeRules, type RouteRules, resolveRules } from './policy.js';
 
 /** Unregistered. The letters are "ZE". */
-export const TOKEN_TYPE = 0x5a45;
+export const TOKEN_TYPE = 0x5a46;
 
 /** The media types of issuance are those of the ARC draft. */
 export const CREDENTIAL: MediaTypes = {

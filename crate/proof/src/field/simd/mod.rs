@@ -1,14 +1,13 @@
-//! Vectors of 32-bit words: the one place in this crate that names an instruction set.
+//! Vectors of floats and of 32-bit words: the one place in this crate that names an instruction set.
 //!
-//! A kernel is written once over [`Simd`], usually through [`Lanes`], and run by `dispatch`.
-//! AVX2 is enabled for one function at a time, so all that a kernel calls is `#[inline(always)]`,
-//! and it loops with `for` where it might have passed a closure.
+//! An operation is written once over [`Simd`], and `dispatch` chooses the instruction set for it.
+//! AVX2 is enabled for one function at a time, so each hot loop stands inside `kernel`. All that it
+//! calls is `#[inline(always)]`, and it loops with `for` where it might have passed a closure.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(any(target_arch = "x86_64", all(target_arch = "wasm32", target_feature = "simd128")))]
 mod halves;
-mod lanes;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
@@ -18,8 +17,7 @@ mod wasm;
 use core::sync::atomic::{AtomicBool, Ordering};
 
 #[cfg(target_arch = "x86_64")]
-pub(crate) use avx2::{Avx2, with_avx2};
-pub use lanes::{Lanes, Sum};
+pub(crate) use avx2::Avx2;
 /// The best instructions that every processor of this target has.
 #[cfg(target_arch = "aarch64")]
 pub use neon::Neon as Baseline;
@@ -48,32 +46,56 @@ pub const GAIN: u32 = 112;
 /// A public multiplier, in the form that one instruction set's [`Simd::scale`] takes.
 pub type Factor = [i32; 3];
 
-/// An instruction set. No operation branches on, or indexes by, the value in a lane.
+/// The most floats in a vector.
+pub const MAX_SLOTS: usize = 4;
+
+/// A vector of floats, each in a *slot*.
+pub trait Floats: Copy {
+    /// How many there are: 1, 2 or 4.
+    const SLOTS: usize;
+
+    /// `x` in every slot.
+    fn splat(x: f64) -> Self;
+    /// The first [`Floats::SLOTS`] of these.
+    fn from_array(slots: [f64; MAX_SLOTS]) -> Self;
+    /// The reverse of [`Floats::from_array`].
+    fn to_array(self) -> [f64; MAX_SLOTS];
+    /// The sum.
+    fn add(self, other: Self) -> Self;
+    /// The difference.
+    fn sub(self, other: Self) -> Self;
+    /// The product.
+    fn mul(self, other: Self) -> Self;
+    /// `self·factor + addend`, rounded once or twice.
+    fn mul_add(self, factor: Self, addend: Self) -> Self;
+}
+
+/// An instruction set. No operation branches on, or indexes by, a value in a vector.
+///
+/// The floats serve the sumcheck. The words serve the commitment's transform, which multiplies only
+/// by constants, and gains from having twice as many elements in a vector.
 pub trait Simd: Copy {
+    /// Its vector of floats.
+    type Floats: Floats;
     /// [`WIDTH`] words, in order.
     type Words: Copy;
-    /// [`WIDTH`] sums of 64 bits, in any order.
-    type Wide: Copy;
     /// The name that users know it by.
     const NAME: &'static str;
 
-    /// `x` in every lane.
+    /// Runs a function of its own, which may use these instructions.
+    #[inline(never)]
+    fn enter<R>(kernel: impl FnOnce() -> R) -> R {
+        kernel()
+    }
+
+    /// `x` in every word.
     fn splat(x: u32) -> Self::Words;
     /// The wrapping sum.
     fn add(a: Self::Words, b: Self::Words) -> Self::Words;
     /// The wrapping difference.
     fn sub(a: Self::Words, b: Self::Words) -> Self::Words;
-    /// The wrapping sums of each two neighbouring lanes: those of `a`, and then those of `b`.
-    fn add_neighbours(a: Self::Words, b: Self::Words) -> Self::Words;
-    /// Adds q to the negative lanes of values in `−q..q`.
+    /// Adds q to the negative words of values in `−q..q`.
     fn lift(x: Self::Words) -> Self::Words;
-
-    /// Sums of zero.
-    fn no_products() -> Self::Wide;
-    /// `sum + a·b`, unsigned.
-    fn add_product(sum: Self::Wide, a: Self::Words, b: Self::Words) -> Self::Wide;
-    /// A value in `−q..q` that is `sum / 2³²` modulo q, for sums below `q·2³²`.
-    fn montgomery(sum: Self::Wide) -> Self::Words;
 
     /// Prepares `w`, which is in `0..q`.
     fn factor(w: u32) -> Factor {
@@ -105,16 +127,9 @@ pub fn avoid_avx2(avoid: bool) {
 }
 
 #[cfg(target_arch = "x86_64")]
-#[inline(always)]
 pub(crate) fn use_avx2() -> bool {
-    std::arch::is_x86_feature_detected!("avx2") && !WITHOUT_AVX2.load(Ordering::Relaxed)
-}
-
-/// Keeps the fallback's code out of its caller.
-#[cfg(target_arch = "x86_64")]
-#[inline(never)]
-pub(crate) fn apart<R>(kernel: impl FnOnce() -> R) -> R {
-    kernel()
+    use std::arch::is_x86_feature_detected as has;
+    has!("avx2") && has!("fma") && !WITHOUT_AVX2.load(Ordering::Relaxed)
 }
 
 /// Evaluates `$body` with the type `$simd` bound to the best instruction set of this processor.
@@ -123,23 +138,12 @@ macro_rules! dispatch {
     ($simd:ident => $body:expr) => {
         if $crate::field::simd::use_avx2() {
             type $simd = $crate::field::simd::Avx2;
-            $crate::field::simd::enter_avx2(
-                #[inline(always)]
-                || $body,
-            )
+            $body
         } else {
             type $simd = $crate::field::simd::Baseline;
-            $crate::field::simd::apart(|| $body)
+            $body
         }
     };
-}
-
-/// For [`dispatch`] alone, which has checked for AVX2.
-#[cfg(target_arch = "x86_64")]
-#[inline(always)]
-pub(crate) fn enter_avx2<R>(kernel: impl FnOnce() -> R) -> R {
-    // SAFETY: `dispatch` is the only caller.
-    unsafe { with_avx2(kernel) }
 }
 
 /// Evaluates `$body` with the type `$simd` bound to the instruction set of this build.
@@ -151,6 +155,33 @@ macro_rules! dispatch {
     }};
 }
 pub(crate) use dispatch;
+
+/// Evaluates `$body` in a function that is compiled for the instruction set `$simd`.
+macro_rules! kernel {
+    ($simd:ty, $body:expr) => {
+        <$simd as $crate::field::simd::Simd>::enter(
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+pub(crate) use kernel;
+
+/// A vector of words, from memory.
+#[inline(always)]
+pub fn load_words<S: Simd>(words: &[u32; WIDTH]) -> S::Words {
+    const { assert!(size_of::<S::Words>() == size_of::<[u32; WIDTH]>()) };
+    // SAFETY: the sizes are the same, and any words are a valid vector.
+    unsafe { words.as_ptr().cast::<S::Words>().read_unaligned() }
+}
+
+/// The reverse of [`load_words`].
+#[inline(always)]
+pub fn store_words<S: Simd>(vector: S::Words, words: &mut [u32; WIDTH]) {
+    const { assert!(size_of::<S::Words>() == size_of::<[u32; WIDTH]>()) };
+    // SAFETY: the sizes are the same, and a vector has no padding.
+    unsafe { words.as_mut_ptr().cast::<S::Words>().write_unaligned(vector) }
+}
 
 /// The name of the instruction set in use.
 pub fn name() -> &'static str {

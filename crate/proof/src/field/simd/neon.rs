@@ -2,9 +2,8 @@
 
 use core::arch::aarch64::*;
 
-use super::{GAIN, GAIN_RATIO, Simd};
+use super::{Floats, GAIN, GAIN_RATIO, MAX_SLOTS, Simd};
 use crate::field::Q;
-use crate::field::base::Q_INVERSE;
 
 /// NEON.
 #[derive(Clone, Copy)]
@@ -28,9 +27,8 @@ fn barrett(product: uint32x4_t, x: uint32x4_t, ratio: uint32x4_t) -> uint32x4_t 
 }
 
 impl Simd for Neon {
+    type Floats = float64x2_t;
     type Words = uint32x4_t;
-    /// The sums of the first two lanes, and those of the last two.
-    type Wide = [uint64x2_t; 2];
     const NAME: &'static str = "neon";
 
     #[inline(always)]
@@ -49,34 +47,9 @@ impl Simd for Neon {
     }
 
     #[inline(always)]
-    fn add_neighbours(a: uint32x4_t, b: uint32x4_t) -> uint32x4_t {
-        neon!(vpaddq_u32(a, b))
-    }
-
-    #[inline(always)]
     fn lift(x: uint32x4_t) -> uint32x4_t {
         // Read as unsigned, a negative lane is the larger of the two.
         neon!(vminq_u32(x, vaddq_u32(x, vdupq_n_u32(Q))))
-    }
-
-    #[inline(always)]
-    fn no_products() -> Self::Wide {
-        [neon!(vdupq_n_u64(0)); 2]
-    }
-
-    #[inline(always)]
-    fn add_product([low, high]: Self::Wide, a: uint32x4_t, b: uint32x4_t) -> Self::Wide {
-        neon!([vmlal_u32(low, vget_low_u32(a), vget_low_u32(b)), vmlal_high_u32(high, a, b)])
-    }
-
-    #[inline(always)]
-    fn montgomery([low, high]: Self::Wide) -> uint32x4_t {
-        neon!({
-            let low_words = vuzp1q_u32(vreinterpretq_u32_u64(low), vreinterpretq_u32_u64(high));
-            let m = vmulq_n_u32(low_words, Q_INVERSE);
-            let (low, high) = (vmlsl_n_u32(low, vget_low_u32(m), Q), vmlsl_high_n_u32(high, m, Q));
-            vuzp2q_u32(vreinterpretq_u32_u64(low), vreinterpretq_u32_u64(high))
-        })
     }
 
     #[inline(always)]
@@ -87,5 +60,44 @@ impl Simd for Neon {
     #[inline(always)]
     fn shrink(x: uint32x4_t) -> uint32x4_t {
         barrett(neon!(vmulq_n_u32(x, GAIN)), x, Self::splat(GAIN_RATIO))
+    }
+}
+
+impl Floats for float64x2_t {
+    const SLOTS: usize = 2;
+
+    #[inline(always)]
+    fn splat(x: f64) -> Self {
+        neon!(vdupq_n_f64(x))
+    }
+
+    #[inline(always)]
+    fn from_array(slots: [f64; MAX_SLOTS]) -> Self {
+        neon!(vld1q_f64(slots.as_ptr()))
+    }
+
+    #[inline(always)]
+    fn to_array(self) -> [f64; MAX_SLOTS] {
+        neon!([vgetq_lane_f64::<0>(self), vgetq_lane_f64::<1>(self), 0.0, 0.0])
+    }
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        neon!(vaddq_f64(self, other))
+    }
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        neon!(vsubq_f64(self, other))
+    }
+
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        neon!(vmulq_f64(self, other))
+    }
+
+    #[inline(always)]
+    fn mul_add(self, factor: Self, addend: Self) -> Self {
+        neon!(vfmaq_f64(addend, self, factor))
     }
 }

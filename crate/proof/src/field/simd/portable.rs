@@ -2,9 +2,8 @@
 
 use core::array::from_fn;
 
-use super::{GAIN, GAIN_RATIO, Simd, WIDTH};
+use super::{Floats, GAIN, GAIN_RATIO, MAX_SLOTS, Simd, WIDTH};
 use crate::field::Q;
-use crate::field::base::Q_INVERSE;
 
 /// No particular instructions.
 #[derive(Clone, Copy)]
@@ -20,8 +19,8 @@ fn barrett(x: u32, w: u32, ratio: u32) -> u32 {
 }
 
 impl Simd for Portable {
+    type Floats = f64;
     type Words = Words;
-    type Wide = [u64; WIDTH];
     const NAME: &'static str = "scalar";
 
     #[inline(always)]
@@ -40,33 +39,8 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
-    fn add_neighbours(a: Words, b: Words) -> Words {
-        let both = [a, b];
-        let both = both.as_flattened();
-        from_fn(|i| both[2 * i].wrapping_add(both[2 * i + 1]))
-    }
-
-    #[inline(always)]
     fn lift(x: Words) -> Words {
         from_fn(|i| x[i].wrapping_add((x[i].cast_signed() >> 31).cast_unsigned() & Q))
-    }
-
-    #[inline(always)]
-    fn no_products() -> Self::Wide {
-        [0; WIDTH]
-    }
-
-    #[inline(always)]
-    fn add_product(sum: Self::Wide, a: Words, b: Words) -> Self::Wide {
-        from_fn(|i| sum[i].wrapping_add(u64::from(a[i]) * u64::from(b[i])))
-    }
-
-    #[inline(always)]
-    fn montgomery(sum: Self::Wide) -> Words {
-        from_fn(|i| {
-            let m = (sum[i] as u32).wrapping_mul(Q_INVERSE);
-            (sum[i].wrapping_sub(u64::from(m) * u64::from(Q)) >> 32) as u32
-        })
     }
 
     #[inline(always)]
@@ -78,5 +52,45 @@ impl Simd for Portable {
     #[inline(always)]
     fn shrink(x: Words) -> Words {
         from_fn(|i| barrett(x[i], GAIN, GAIN_RATIO))
+    }
+}
+
+impl Floats for f64 {
+    const SLOTS: usize = 1;
+
+    #[inline(always)]
+    fn splat(x: f64) -> Self {
+        x
+    }
+
+    #[inline(always)]
+    fn from_array(slots: [f64; MAX_SLOTS]) -> Self {
+        slots[0]
+    }
+
+    #[inline(always)]
+    fn to_array(self) -> [f64; MAX_SLOTS] {
+        [self; MAX_SLOTS]
+    }
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        self + other
+    }
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        self - other
+    }
+
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        self * other
+    }
+
+    #[inline(always)]
+    fn mul_add(self, factor: Self, addend: Self) -> Self {
+        // The fused operation would be a library call where the processor lacks it.
+        self * factor + addend
     }
 }

@@ -2,18 +2,16 @@
 
 use core::arch::wasm32::*;
 
-use super::{Simd, halves};
+use super::{Floats, MAX_SLOTS, Simd, halves};
 use crate::field::Q;
-use crate::field::base::Q_INVERSE;
 
 /// SIMD128, which this build requires.
 #[derive(Clone, Copy)]
 pub struct Simd128;
 
 impl Simd for Simd128 {
+    type Floats = Pair;
     type Words = v128;
-    /// The sums of the first two lanes, and those of the last two.
-    type Wide = [v128; 2];
     const NAME: &'static str = "simd128";
 
     #[inline(always)]
@@ -32,38 +30,53 @@ impl Simd for Simd128 {
     }
 
     #[inline(always)]
-    fn add_neighbours(a: v128, b: v128) -> v128 {
-        u32x4_add(u32x4_shuffle::<0, 2, 4, 6>(a, b), u32x4_shuffle::<1, 3, 5, 7>(a, b))
-    }
-
-    #[inline(always)]
     fn lift(x: v128) -> v128 {
         // Read as unsigned, a negative lane is the larger of the two.
         u32x4_min(x, u32x4_add(x, u32x4_splat(Q)))
     }
 
-    #[inline(always)]
-    fn no_products() -> Self::Wide {
-        [u64x2_splat(0); 2]
-    }
-
-    #[inline(always)]
-    fn add_product([low, high]: Self::Wide, a: v128, b: v128) -> Self::Wide {
-        [
-            u64x2_add(low, u64x2_extmul_low_u32x4(a, b)),
-            u64x2_add(high, u64x2_extmul_high_u32x4(a, b)),
-        ]
-    }
-
-    #[inline(always)]
-    fn montgomery([low, high]: Self::Wide) -> v128 {
-        let m = u32x4_mul(u32x4_shuffle::<0, 2, 4, 6>(low, high), u32x4_splat(Q_INVERSE));
-        let q = u32x4_splat(Q);
-        u32x4_shuffle::<1, 3, 5, 7>(
-            u64x2_sub(low, u64x2_extmul_low_u32x4(m, q)),
-            u64x2_sub(high, u64x2_extmul_high_u32x4(m, q)),
-        )
-    }
-
     halves::scaling_by_halves!(i32x4_dot_i16x8, v128_xor);
+}
+
+/// Two floats.
+#[derive(Clone, Copy)]
+pub struct Pair(v128);
+
+impl Floats for Pair {
+    const SLOTS: usize = 2;
+
+    #[inline(always)]
+    fn splat(x: f64) -> Self {
+        Self(f64x2_splat(x))
+    }
+
+    #[inline(always)]
+    fn from_array(slots: [f64; MAX_SLOTS]) -> Self {
+        Self(f64x2(slots[0], slots[1]))
+    }
+
+    #[inline(always)]
+    fn to_array(self) -> [f64; MAX_SLOTS] {
+        [f64x2_extract_lane::<0>(self.0), f64x2_extract_lane::<1>(self.0), 0.0, 0.0]
+    }
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self(f64x2_add(self.0, other.0))
+    }
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self(f64x2_sub(self.0, other.0))
+    }
+
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        Self(f64x2_mul(self.0, other.0))
+    }
+
+    #[inline(always)]
+    fn mul_add(self, factor: Self, addend: Self) -> Self {
+        self.mul(factor).add(addend)
+    }
 }

@@ -1,0 +1,178 @@
+//! The commitment. Each lane is the coefficients of a polynomial, and the *blind* is one more, with
+//! random coefficients in the extension. A leaf holds the values of all 65 at one point.
+
+use core::array::from_fn;
+
+use super::hashing::{Digest, hash_each};
+use super::parameters::{LANES, Lengths};
+use super::relation::{Row, Table};
+use super::transcript::Stream;
+use super::transform::{self, BLOCK, COLUMNS, RUN, Words};
+use super::tree::Tree;
+use crate::field::simd::{Simd, kernel};
+use crate::field::{DEGREE, E, Ext, F, combine};
+use crate::secret::Wiped;
+
+const LEAF_KEY: &Digest = b"zkdilithium presentation 2: leaf";
+
+/// A word for each lane.
+type Leaf = [u8; 4 * LANES];
+
+/// All that the prover commits to.
+pub struct Polynomials {
+    /// The lanes' coefficients: the table, the masks, and the cells that hide the openings.
+    pub rows: Table,
+    /// The blind's coefficients.
+    pub blind: Wiped<E>,
+}
+
+impl Polynomials {
+    /// Adds the random cells to a table.
+    pub fn randomize(table: &[Row], random: &mut Stream) -> Self {
+        let Lengths { coefficients, .. } = Lengths::new(table.len());
+        let mut rows = Table::with_capacity(coefficients);
+        for i in 0..coefficients {
+            rows.push(table.get(i).copied().unwrap_or_else(|| from_fn(|_| random.draw())));
+        }
+        Self { rows, blind: (0..coefficients).map(|_| random.draw_extension()).collect() }
+    }
+
+    /// The tree over their values. The values themselves would take 9 MB, and are not kept.
+    pub fn commit<S: Simd>(&self) -> Tree {
+        assert!((RUN..=2 * RUN).contains(&self.rows.len()));
+        let (twiddles, compensation) = (transform::twiddles::<S>(), transform::compensation());
+        let mut coefficients = Wiped::filled([0; COLUMNS], self.rows.len());
+        let mut rows = Wiped::filled([0; COLUMNS], RUN);
+        let mut leaves = Wiped::filled([0; size_of::<Leaf>()], BLOCK);
+        Tree::build(|digests| {
+            kernel!(S, {
+                for (i, words) in coefficients.iter_mut().enumerate() {
+                    *words = to_words(&self.rows[i], &self.blind[i], compensation);
+                }
+                for (block, digests) in digests.chunks_exact_mut(BLOCK).enumerate() {
+                    let (run, start) = (block * BLOCK / RUN, block * BLOCK % RUN);
+                    if start == 0 {
+                        transform::start_run::<S>(twiddles, &coefficients, run, &mut rows);
+                    }
+                    let values = &mut rows[start..][..BLOCK];
+                    transform::finish_block::<S>(twiddles, block, values);
+                    for (values, leaf) in values.iter().zip(leaves.iter_mut()) {
+                        write_leaf(values, leaf);
+                    }
+                    hash_each(LEAF_KEY, &leaves, digests);
+                }
+            });
+        })
+    }
+
+    /// The sum of all 65, each times its share.
+    pub fn fold<S: Simd>(&self, shares: &Shares) -> Wiped<E> {
+        let mut folded = Wiped::with_capacity(self.rows.len());
+        kernel!(S, {
+            for (row, blind) in self.rows.iter().zip(self.blind.iter()) {
+                folded.push(shares.weigh_lanes(row) + shares.blind.times(blind));
+            }
+        });
+        folded
+    }
+
+    /// The lanes' values at a position.
+    pub fn open<S: Simd>(&self, position: usize) -> Row {
+        /// As many sums as fit in registers.
+        const PART: usize = 16;
+        let (mut powers, mut values) = (vec![F::ZERO; self.rows.len()], [F::ZERO; LANES]);
+        kernel!(S, {
+            transform::locate(position).write_powers(&mut powers);
+            for (part, values) in values.as_chunks_mut::<PART>().0.iter_mut().enumerate() {
+                let parts = self.rows.iter().map(|row| &row.as_chunks().0[part]);
+                *values = combine(parts.zip(powers.iter().copied()));
+            }
+        });
+        values
+    }
+}
+
+/// How much of each polynomial is in the folded one, once the sumcheck has chosen its point.
+pub struct Shares {
+    /// The lanes' shares.
+    pub lanes: Vec<E>,
+    /// The blind's share.
+    pub blind: E,
+}
+
+impl Shares {
+    /// The shares for the seven challenges, in the order in which they were drawn.
+    pub fn new(point: &[E]) -> Self {
+        let (&blind, lane_bits) = point.split_last().expect("the point has seven coordinates");
+        let mut lanes = vec![E::ONE - blind];
+        for r in lane_bits {
+            let split = |share: E| [share - share.times(r), share.times(r)];
+            lanes = lanes.into_iter().flat_map(split).collect();
+        }
+        Self { lanes, blind }
+    }
+
+    /// `Σ share·value`, over the lanes.
+    #[inline(always)]
+    pub fn weigh_lanes(&self, values: &Row) -> E {
+        Ext(combine(self.lanes.iter().map(|share| &share.0).zip(values.iter().copied())))
+    }
+}
+
+/// The hashes of the leaves that would agree with a folded polynomial, given the lanes' values.
+///
+/// The blind's value is not sent, since only one can agree. There is none if its share is zero.
+pub fn rebuild_leaves<S: Simd>(
+    folded: &[E],
+    shares: &Shares,
+    positions: &[usize],
+    opened: &[Row],
+) -> Option<Vec<Digest>> {
+    if shares.blind == E::ZERO {
+        return None;
+    }
+    let (unshare, mut powers) = (shares.blind.inverse(), vec![F::ZERO; folded.len()]);
+    let mut leaves = vec![[0; size_of::<Leaf>()]; positions.len()];
+    kernel!(S, {
+        for ((leaf, &position), lanes) in leaves.iter_mut().zip(positions).zip(opened) {
+            transform::locate(position).write_powers(&mut powers);
+            let value = Ext(combine(folded.iter().map(|x| &x.0).zip(powers.iter().copied())));
+            let blind = (value - shares.weigh_lanes(lanes)).times(&unshare);
+            write_leaf(&to_words(lanes, &blind, F::ONE), leaf);
+        }
+    });
+    let mut digests = vec![Digest::default(); leaves.len()];
+    hash_each(LEAF_KEY, &leaves, &mut digests);
+    Some(digests)
+}
+
+/// The lanes' elements, the blind's seven coordinates and a zero, each times `factor`.
+#[inline(always)]
+fn to_words(lanes: &Row, blind: &E, factor: F) -> Words {
+    let mut words = [0; COLUMNS];
+    for lane in 0..LANES {
+        words[lane] = (lanes[lane] * factor).value();
+    }
+    for i in 0..DEGREE {
+        words[LANES + i] = (blind.0[i] * factor).value();
+    }
+    words
+}
+
+/// A lane's value leaves the top byte of its word free. The blind's values go there, a byte at a
+/// time, which takes no shuffle and keeps a leaf to four blocks of BLAKE3.
+#[inline(always)]
+fn write_leaf(values: &Words, leaf: &mut Leaf) {
+    const BLIND: usize = COLUMNS - LANES;
+    let (lanes, blind) = values.split_at(LANES);
+    let words = leaf.as_chunks_mut::<4>().0;
+    for byte in 0..3 {
+        for i in 0..BLIND {
+            let at = BLIND * byte + i;
+            words[at] = (lanes[at] | blind[i] >> (8 * byte) << 24).to_le_bytes();
+        }
+    }
+    for at in 3 * BLIND..LANES {
+        words[at] = lanes[at].to_le_bytes();
+    }
+}

@@ -1,0 +1,136 @@
+//! Lanes as the sumcheck holds them: side by side in the slots of a vector.
+//!
+//! A *group* is as many neighbouring lanes as a vector has slots. Each round pairs the first half of
+//! the lanes with the second, which is a group with a group until only one is left.
+
+use super::relation::{Layout, Operands, Row};
+use crate::field::simd::{Floats, MAX_SLOTS, Simd, kernel};
+use crate::field::{Base, Cell, E, Ext, F};
+use crate::secret::Wiped;
+
+/// The vector of elements of the extension on an instruction set.
+pub type Extended<S> = Ext<<S as Simd>::Floats>;
+
+/// Some lanes of equal length, group after group.
+pub struct Lanes<T: Copy> {
+    values: Wiped<T>,
+    len: usize,
+}
+
+impl<T: Cell> Lanes<T> {
+    /// Lanes of `len` values each.
+    pub fn new(values: Wiped<T>, len: usize) -> Self {
+        Self { values, len }
+    }
+
+    /// Each group of the first half, with its partner in the second.
+    #[inline(always)]
+    pub fn pairs(&self) -> impl Iterator<Item = (&[T], &[T])> {
+        let (low, high) = self.values.split_at(self.values.len() / 2);
+        low.chunks_exact(self.len).zip(high.chunks_exact(self.len))
+    }
+
+    /// All values, which are one group's once the lanes are folded.
+    pub fn values(&self) -> &[T] {
+        &self.values
+    }
+}
+
+impl<V: Floats> Lanes<Base<V>> {
+    /// The operands of each lane of a table.
+    pub fn derive_table<S: Simd<Floats = V>>(layout: impl Layout, rows: &[Row]) -> Self {
+        let len = layout.operand_count();
+        let groups = size_of::<Row>() / size_of::<F>() / V::SLOTS;
+        kernel!(S, {
+            let mut values = Wiped::filled(Base::splat(F::ZERO), groups * len);
+            for (group, operands) in values.chunks_exact_mut(len).enumerate() {
+                let (cells, derived) = operands.split_at_mut(layout.cell_count());
+                for (cell, row) in cells.iter_mut().zip(rows) {
+                    *cell = Base::load(&row[group * V::SLOTS..]);
+                }
+                layout.derive(cells, derived);
+            }
+            Self { values, len }
+        })
+    }
+
+    /// Replaces each pair of lanes by the point at `r` on the line through them.
+    pub fn fold_into_extension<S: Simd<Floats = V>>(self, r: &E) -> Lanes<Ext<V>> {
+        let (low, high) = self.values.split_at(self.values.len() / 2);
+        let mut values = Wiped::with_capacity(low.len());
+        kernel!(S, {
+            let r = Ext::splat(r);
+            for (low, high) in low.iter().zip(high) {
+                values.push(Cell::fold(low, high, &r));
+            }
+        });
+        Lanes { values, len: self.len }
+    }
+}
+
+impl<V: Floats> Lanes<Ext<V>> {
+    /// The operands of one lane, in every slot of one group.
+    pub fn derive_lane<S: Simd<Floats = V>>(layout: impl Layout, cells: &[E]) -> Self {
+        let len = layout.operand_count();
+        kernel!(S, {
+            let mut values = Wiped::filled(Ext::splat(&E::ZERO), len);
+            let (own, derived) = values.split_at_mut(layout.cell_count());
+            for (cell, value) in own.iter_mut().zip(cells) {
+                *cell = Ext::splat(value);
+            }
+            layout.derive(own, derived);
+            Self { values, len }
+        })
+    }
+
+    /// Makes sure that `count` lanes have a group for each half. If they share one, the second half
+    /// is copied to the first slots of another. What the other slots then hold does not matter.
+    pub fn separate_halves<S: Simd<Floats = V>>(&mut self, count: usize) {
+        if count > V::SLOTS {
+            return;
+        }
+        kernel!(S, {
+            for i in 0..self.len {
+                let mut moved = [E::ZERO; MAX_SLOTS];
+                for (slot, moved) in moved.iter_mut().enumerate().take(count / 2) {
+                    *moved = self.values[i].slot(count / 2 + slot);
+                }
+                self.values.push(Ext::load(&moved));
+            }
+        });
+    }
+
+    /// Adds another group.
+    pub fn append(&mut self, group: impl Iterator<Item = Ext<V>>) {
+        group.for_each(|value| self.values.push(value));
+    }
+
+    /// Replaces each pair of lanes by the point at `r` on the line through them.
+    pub fn fold<S: Simd<Floats = V>>(&mut self, r: &E) {
+        let half = self.values.len() / 2;
+        let (low, high) = self.values.split_at_mut(half);
+        kernel!(S, {
+            let r = Ext::splat(r);
+            for (low, high) in low.iter_mut().zip(&*high) {
+                *low = Cell::fold(low, high, &r);
+            }
+        });
+        self.values.truncate(half);
+    }
+}
+
+/// The lanes at one point of the line through two groups. A value is worked out when it is read.
+#[derive(Clone, Copy)]
+pub struct Line<'a, T> {
+    /// The groups at 0 and at 1.
+    pub ends: (&'a [T], &'a [T]),
+    /// The point.
+    pub at: F,
+}
+
+impl<T: Cell> Operands<T> for Line<'_, T> {
+    #[inline(always)]
+    fn get(&self, index: usize) -> T {
+        T::between(&self.ends.0[index], &self.ends.1[index], self.at)
+    }
+}

@@ -1,0 +1,77 @@
+//! What the argument asks of a statement.
+//!
+//! - A *gate* is a polynomial in one lane's cells, of degree 4 at most, that is zero in every lane.
+//! - A *wire* is such a polynomial that need not be zero.
+//! - An *equation* is linear in the wires of any lanes.
+
+use super::parameters::LANES;
+use crate::field::{Cell, E, F, Sum};
+use crate::secret::Wiped;
+
+/// One cell of every lane.
+pub type Row = [F; LANES];
+
+/// The cells, gates and wires that every lane has.
+///
+/// Gates and wires read *operands*: a lane's cells, and then some affine functions of them. Folding
+/// two lanes commutes with such a function, so it is worked out once and folded along.
+pub trait Layout: Copy {
+    /// Cells in a lane.
+    fn cell_count(self) -> usize;
+    /// Operands of a lane, its cells included.
+    fn operand_count(self) -> usize;
+    /// Gates in a lane.
+    fn gate_count(self) -> usize;
+    /// Wires in a lane.
+    fn wire_count(self) -> usize;
+
+    /// Works out the operands that follow the cells.
+    fn derive<T: Cell>(self, cells: &[T], derived: &mut [T]);
+    /// Gives the value of each gate, in order.
+    fn evaluate_gates<T: Cell>(self, lane: &impl Operands<T>, gates: &mut impl Gates<T>);
+    /// Gives the value of each wire, in order.
+    fn evaluate_wires<T: Cell>(self, lane: &impl Operands<T>, wires: &mut impl Wires<T>);
+}
+
+/// The operands of one lane.
+pub trait Operands<T> {
+    /// The operand at an index.
+    fn get(&self, index: usize) -> T;
+}
+
+/// Takes the values of a lane's gates.
+pub trait Gates<T> {
+    /// The next gate.
+    fn gate(&mut self, value: T);
+    /// The next gate, `(x + X·y)·common`. Over Z_q that holds only if both `x·common` and
+    /// `y·common` are zero.
+    fn double_gate(&mut self, x: T, y: T, common: T);
+}
+
+/// Takes the values of a lane's wires.
+pub trait Wires<T> {
+    /// The next wire.
+    fn wire(&mut self, value: T);
+}
+
+/// A statement: a layout, and equations on its wires.
+pub trait Relation {
+    /// Its kind of layout.
+    type Layout: Layout;
+
+    /// Adds up the equations: the first times β, the second times β², and so on.
+    fn batch_equations(&self, beta: E) -> Equations<Self::Layout>;
+}
+
+/// One linear combination of all equations. It holds if the weighted wires and the constant sum to zero.
+pub struct Equations<L> {
+    /// The layout, which may depend on the statement.
+    pub layout: L,
+    /// For each wire, its weight in each lane.
+    pub weights: Vec<[Sum<f64>; LANES]>,
+    /// The constant.
+    pub constant: E,
+}
+
+/// A witness: a row for each cell of the layout.
+pub type Table = Wiped<Row>;

@@ -1,0 +1,324 @@
+//! What gadgets are written with: cells to allocate, and equations to state.
+//!
+//! The same gadgets run in two modes. The prover *fills* the table from a witness, and no equation is
+//! kept. Both sides *weigh* the equations, once β is known, and then no value is kept: every term
+//! reads as zero. A gadget therefore cannot let a value decide what it allocates or ties.
+
+use core::array::from_fn;
+
+use super::family::Family;
+use super::lane::{
+    COEFFICIENTS, DIGITS, Lane, NUMBERS, POWERS, STORED_POWERS, cell, factor_power, wire,
+};
+use super::poseidon::{POSEIDON, State, WIDTH};
+use super::term::{Pool, Term, Wire};
+use super::weigher::Weigher;
+use crate::argument::{Equations, LANES, Layout, Row, Table};
+use crate::field::{E, F, Q};
+use crate::secret::{Wiped, equals, is_below};
+
+/// A cell whose value the prover chooses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Site {
+    /// A cell before the pools, by its lane and its index.
+    Fixed(usize, usize),
+    /// A bit, in the order of allocation.
+    Bit(usize),
+    /// A pair in the order of allocation, and which of its factors.
+    Pair(usize, usize),
+}
+
+/// For tests: replaces the honest value of a cell. All that is filled later follows from the lie.
+pub type Liar<'a> = &'a mut dyn FnMut(Site, F) -> F;
+
+struct Filler<'a> {
+    /// The cells before the pools.
+    cells: Table,
+    /// The wires' values, by pool. The pools' cells are among them.
+    values: [Wiped<Row>; 3],
+    liar: Option<Liar<'a>>,
+}
+
+impl Filler<'_> {
+    #[inline(always)]
+    fn choose(&mut self, site: Site, honest: F) -> F {
+        self.liar.as_mut().map_or(honest, |liar| liar(site, honest))
+    }
+
+    #[inline(always)]
+    fn set_cell(&mut self, lane: usize, index: usize, honest: F) -> F {
+        self.cells[index][lane] = self.choose(Site::Fixed(lane, index), honest);
+        self.cells[index][lane]
+    }
+
+    fn set_wire(&mut self, wire: Wire, value: F) {
+        self.values[wire.pool as usize][usize::from(wire.row)][usize::from(wire.lane)] = value;
+    }
+}
+
+enum Mode<'a> {
+    Fill(Filler<'a>),
+    Weigh(Weigher),
+}
+
+/// Hands out the table's cells, and takes the equations on them.
+pub struct Circuit<'a> {
+    mode: Mode<'a>,
+    // How many of each have been handed out.
+    permutations: usize,
+    coefficients: usize,
+    powers: usize,
+    bits: usize,
+    pairs: usize,
+}
+
+fn locate(pool: Pool, row: usize, lane: usize) -> Wire {
+    assert!(lane < LANES, "the table has no lane left");
+    Wire { pool, row: row as u16, lane: lane as u8 }
+}
+
+/// The wires of one permutation.
+#[derive(Clone, Copy)]
+pub struct Permutation {
+    lane: usize,
+}
+
+impl Permutation {
+    /// An element of its input.
+    pub fn input(self, i: usize) -> Term {
+        locate(Pool::Fixed, wire::INPUT + i, self.lane).into()
+    }
+
+    /// An element of its output.
+    pub fn output(self, i: usize) -> Term {
+        locate(Pool::Fixed, wire::OUTPUT + i, self.lane).into()
+    }
+}
+
+impl<'a> Circuit<'a> {
+    fn new(mode: Mode<'a>) -> Self {
+        Self { mode, permutations: 0, coefficients: 0, powers: 0, bits: 0, pairs: 0 }
+    }
+
+    /// A circuit that fills a table.
+    pub fn filling(liar: Option<Liar<'a>>) -> Self {
+        let blank = |rows: usize| Wiped::filled([F::ZERO; LANES], rows);
+        let values = [blank(wire::BIT), Wiped::with_capacity(32), Wiped::with_capacity(96)];
+        Self::new(Mode::Fill(Filler { cells: blank(cell::BIT), values, liar }))
+    }
+
+    /// A circuit that adds up its equations. Tests may ask for `only` those of one family.
+    pub fn weighing(beta: E, only: Option<Family>) -> Self {
+        Self::new(Mode::Weigh(Weigher::new(beta, only)))
+    }
+
+    /// Whether values are kept. If not, a gadget may skip the work of finding them.
+    pub fn is_filling(&self) -> bool {
+        matches!(self.mode, Mode::Fill(_))
+    }
+
+    /// The sum of the equations, unless this circuit is filling.
+    pub fn weigher(&mut self) -> Option<&mut Weigher> {
+        match &mut self.mode {
+            Mode::Weigh(weigher) => Some(weigher),
+            Mode::Fill(_) => None,
+        }
+    }
+
+    /// A term's value.
+    pub fn value(&self, term: &Term) -> F {
+        let Mode::Fill(filler) = &self.mode else { return F::ZERO };
+        term.wires.iter().fold(term.constant, |sum, &(Wire { pool, row, lane }, factor)| {
+            sum + factor * filler.values[pool as usize][usize::from(row)][usize::from(lane)]
+        })
+    }
+
+    /// The equation `a − b = 0`.
+    pub fn equal(&mut self, family: Family, a: &Term, b: &Term) {
+        if let Some(weigher) = self.weigher() {
+            let weight = weigher.draw(family);
+            weigher.add(&weight, a);
+            weigher.add(&-weight, b);
+        }
+    }
+
+    /// The pools fill across the lanes. This starts another row of one.
+    fn grow(&mut self, pool: Pool, wires: usize) {
+        match &mut self.mode {
+            Mode::Fill(filler) => {
+                (0..wires).for_each(|_| filler.values[pool as usize].push([F::ZERO; LANES]));
+            }
+            Mode::Weigh(weigher) => weigher.grow(pool, wires),
+        }
+    }
+
+    /// A bit.
+    pub fn bit(&mut self, value: u32) -> Term {
+        let index = self.bits;
+        self.bits += 1;
+        if index.is_multiple_of(LANES) {
+            self.grow(Pool::Bits, 1);
+        }
+        let wire = locate(Pool::Bits, index / LANES, index % LANES);
+        if let Mode::Fill(filler) = &mut self.mode {
+            let value = filler.choose(Site::Bit(index), F::new(value));
+            filler.set_wire(wire, value);
+        }
+        wire.into()
+    }
+
+    /// A number from 0 to `max`, as bits from the highest down. They weigh 1, 2, 4 and so on, but for
+    /// the highest, which weighs just enough to make them all add up to `max`.
+    pub fn number(&mut self, value: u32, max: u32) -> Term {
+        assert!(max < Q, "a range that wraps round q bounds nothing");
+        let (mut number, mut rest, mut most) =
+            (Term::default(), value.cast_signed(), max.cast_signed());
+        let count = u32::BITS - max.leading_zeros();
+        number.wires.reserve(count as usize);
+        for i in (0..count).rev() {
+            let below = (1 << i) - 1;
+            let (weight, is_set) = (most - below, is_below(below, rest));
+            (rest, most) = (rest - weight * is_set, below);
+            number.add_multiple(F::signed(weight), &self.bit(is_set.cast_unsigned()));
+        }
+        number
+    }
+
+    /// `count` bits, of which exactly one is set.
+    pub fn choice(&mut self, chosen: u32, count: usize) -> Vec<Term> {
+        let bits: Vec<Term> = (0..count as u32).map(|i| self.bit(equals(i, chosen))).collect();
+        self.equal(Family::Choice, &Term::sum(&bits), &1.into());
+        bits
+    }
+
+    /// Two cells that are tied to nothing yet, and their product.
+    pub fn pair(&mut self, left: F, right: F) -> [Term; 3] {
+        let index = self.pairs;
+        self.pairs += 1;
+        if index.is_multiple_of(LANES) {
+            self.grow(Pool::Pairs, 3);
+        }
+        let wires: [Wire; 3] =
+            from_fn(|i| locate(Pool::Pairs, 3 * (index / LANES) + i, index % LANES));
+        if let Mode::Fill(filler) = &mut self.mode {
+            let left = filler.choose(Site::Pair(index, 0), left);
+            let right = filler.choose(Site::Pair(index, 1), right);
+            for (wire, value) in wires.into_iter().zip([left, right, left * right]) {
+                filler.set_wire(wire, value);
+            }
+        }
+        wires.map(Term::from)
+    }
+
+    /// The product of two terms: a pair, with an equation for each factor.
+    pub fn product(&mut self, family: Family, a: &Term, b: &Term) -> Term {
+        let [left, right, product] = self.pair(self.value(a), self.value(b));
+        self.equal(family, &left, a);
+        self.equal(family, &right, b);
+        product
+    }
+
+    /// The next lane's permutation, whose input is tied to nothing yet.
+    pub fn permutation(&mut self, input: &State) -> Permutation {
+        let lane = self.permutations;
+        self.permutations += 1;
+        if let Mode::Fill(filler) = &mut self.mode {
+            let input: State = from_fn(|i| filler.set_cell(lane, cell::INPUT + i, input[i]));
+            let output = POSEIDON.trace(&input, |round, inverses| {
+                for (i, y) in inverses.iter_mut().enumerate() {
+                    *y = filler.set_cell(lane, cell::SBOX + WIDTH * round + i, *y);
+                }
+            });
+            for i in 0..WIDTH {
+                filler.set_wire(locate(Pool::Fixed, wire::INPUT + i, lane), input[i]);
+                filler.set_wire(locate(Pool::Fixed, wire::OUTPUT + i, lane), output[i]);
+            }
+        }
+        Permutation { lane }
+    }
+
+    /// The permutation of some terms: the next lane's, with an equation for each element of its input.
+    pub fn permute(&mut self, family: Family, input: &[Term; WIDTH]) -> Permutation {
+        let permutation = self.permutation(&from_fn(|i| self.value(&input[i])));
+        for (i, term) in input.iter().enumerate() {
+            self.equal(family, &permutation.input(i), term);
+        }
+        permutation
+    }
+
+    /// The next coefficient's three numbers, in the ranges that [`DIGITS`] gives them.
+    pub fn coefficient(&mut self, numbers: [i32; 3]) -> [Term; 3] {
+        let (lane, slot) = (self.coefficients / COEFFICIENTS, self.coefficients % COEFFICIENTS);
+        self.coefficients += 1;
+        from_fn(|part| {
+            let wire = locate(Pool::Fixed, wire::NUMBER + NUMBERS.len() * slot + part, lane);
+            if let Mode::Fill(filler) = &mut self.mode {
+                let (mut rest, mut sum) = (numbers[part], F::ZERO);
+                for i in NUMBERS[part].clone().rev() {
+                    let digit = take_digit(rest, DIGITS[i]);
+                    rest -= digit;
+                    let index = cell::DIGIT + DIGITS.len() * slot + i;
+                    sum = sum + filler.set_cell(lane, index, F::signed(digit));
+                }
+                filler.set_wire(wire, sum);
+            }
+            wire.into()
+        })
+    }
+
+    /// The next lane's x¹ to x⁴⁰, where x is tied to nothing yet.
+    pub fn powers(&mut self, x: F) -> [Wire; POWERS] {
+        let lane = self.powers;
+        self.powers += 1;
+        let wires = from_fn(|i| locate(Pool::Fixed, wire::POWER + i, lane));
+        if let Mode::Fill(filler) = &mut self.mode {
+            let stored: [F; STORED_POWERS.len()] =
+                from_fn(|i| filler.set_cell(lane, cell::POWER + i, x.pow(STORED_POWERS[i] as u32)));
+            for (exponent, wire) in (1..).zip(wires) {
+                let (first, second) = factor_power(exponent);
+                filler.set_wire(wire, stored[first] * second.map_or(F::ONE, |i| stored[i]));
+            }
+        }
+        wires
+    }
+
+    /// The layout that holds all that has been handed out.
+    pub fn layout(&self) -> Lane {
+        Lane { bits: self.bits.div_ceil(LANES), pairs: self.pairs.div_ceil(LANES) }
+    }
+
+    /// The table of a circuit that is filling.
+    pub fn into_table(mut self) -> Table {
+        // The gates hold in every lane. Zeros meet all but the S-boxes', so spare lanes permute zeros.
+        while self.permutations < LANES {
+            self.permutation(&[F::ZERO; WIDTH]);
+        }
+        let mut table = Table::with_capacity(self.layout().cell_count());
+        let Mode::Fill(Filler { cells, values: [_, bits, pairs], .. }) = self.mode else {
+            unreachable!("only a circuit that is filling has a table");
+        };
+        let factors = pairs.chunks(3).flat_map(|wires| &wires[..2]);
+        cells.iter().chain(bits.iter()).chain(factors).for_each(|&row| table.push(row));
+        table
+    }
+
+    /// The sum of a circuit that is weighing.
+    pub fn into_equations(self) -> Equations<Lane> {
+        let layout = self.layout();
+        let Mode::Weigh(weigher) = self.mode else {
+            unreachable!("only a circuit that is weighing has equations");
+        };
+        weigher.finish(layout)
+    }
+}
+
+/// The largest of a digit's values that `rest` reaches, or its negative one if `rest` is negative.
+#[inline(always)]
+fn take_digit(rest: i32, (a, b): (i32, i32)) -> i32 {
+    let reaches = |x: i32| is_below(x - 1, rest);
+    if a < 0 {
+        a * is_below(rest, 0) + b * reaches(b)
+    } else {
+        a * reaches(a) + (b - a) * reaches(b) + a * reaches(a + b)
+    }
+}
