@@ -32,8 +32,9 @@ async function probeLinkable(url) {
 }
 
 globalThis.persistRequests = 0;
-// A browser may leave this question open for ever.
-navigator.storage.persist = () => new Promise(() => globalThis.persistRequests++);
+// A browser may leave this question open for ever. The matrix's WebKit has no `navigator.storage`.
+const persist = () => new Promise(() => globalThis.persistRequests++);
+Object.defineProperty(navigator, 'storage', { value: { persist } });
 
 const session = openSession(new URLSearchParams(location.search).get('account') ?? 'alice');
 globalThis.session = session;
