@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { afterAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { NATIVE_BACKENDS, WASM_BACKENDS } from '../support/backends.js';
 import { installInto, remove, temporaryFolder } from '../support/install.js';
 import { fromHex, toHex } from '../support/vectors.js';
@@ -51,7 +51,8 @@ const provers = backends.filter(
     label !== 'wasm relaxed-simd' && !(label === 'native scalar' && process.arch === 'arm64'),
 );
 
-test('the package under test is the installed one, and every case is read', () => {
+// The package under test must be the installed one, and every case must have been read.
+beforeAll(() => {
   expect(require.resolve('zkdilithium/credentials').startsWith(folder)).toBe(true);
   expect(VECTORS).toHaveLength(11);
 });
