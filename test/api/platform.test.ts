@@ -124,7 +124,7 @@ describe('too little address space', () => {
     const { code, message } = await verify().catch((error) => error);
     full.mockRestore();
     expect(`${code} ${message}`).toEqual(refusal);
-    expect(await verify()).toEqual({ ok: false, reason: 'malformed' });
+    expect(await verify()).toEqual({ ok: false, reason: 'unsupported-format' });
   });
 });
 
