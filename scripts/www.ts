@@ -1,4 +1,4 @@
-/** Builds the page into `www/dist`. With `serve`, then serves it on loopback. */
+/** Builds the page into `www/demo/dist`. With `serve`, then serves it on loopback. */
 
 import { parseArgs } from 'node:util';
 import { build, type InlineConfig, preview } from 'vite';
@@ -19,7 +19,7 @@ if (!/^\d+$/.test(values.port) || Number(values.port) > 65535) {
 
 const config: InlineConfig = {
   configFile: false,
-  root: 'www',
+  root: 'www/demo',
   // Relative addresses work under any sub-path.
   base: './',
   // The page's Content-Security-Policy allows no data: address.

@@ -45,10 +45,10 @@ export function renderedDocs(): Plugin {
       for (const file of ['README.md', 'LICENSE', ...docs]) {
         emit(rendered(file), rendered(file) === file ? readFileSync(file) : namePage(file));
       }
-      emit('docs/icon.svg', readFileSync('www/src/icon.svg'));
+      emit('docs/icon.svg', readFileSync('www/demo/src/icon.svg'));
       emit(
         'docs/docs.css',
-        STYLES.map((name) => readFileSync(`www/src/styles/${name}`)).join('\n'),
+        STYLES.map((name) => readFileSync(`www/demo/src/styles/${name}`)).join('\n'),
       );
     },
   };

@@ -9,7 +9,7 @@ import { pathToFileURL } from 'node:url';
 import type { Plugin } from 'vite';
 
 const IMPORT = /import\("(\.\/chunk-(prover-\w+)\.js)"\)/g;
-const FETCHER = JSON.stringify(resolve('www/src/credentials/download.ts'));
+const FETCHER = JSON.stringify(resolve('www/demo/src/credentials/download.ts'));
 
 export function fetchedProver(): Plugin {
   return {

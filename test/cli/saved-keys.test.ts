@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { lengths } from 'zkdilithium';
 import { readBytes, readJwk } from '../../js/shared/saved-keys.js';
-import { encode, FORMATS } from '../../www/src/encoding.js';
+import { encode, FORMATS } from '../../www/demo/src/encoding.js';
 
 const noise = (length, seed = 0) =>
   new Uint8Array(createHash('shake256', { outputLength: length }).update(`${seed}`).digest());

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { mean, median } from '../../bench/harness/statistics.js';
 import { version } from '../../package.json';
-import { duration } from '../../www/src/units.js';
+import { duration } from '../../www/demo/src/units.js';
 import { WASM_BACKENDS } from '../support/backends.js';
 import { gold, toHex } from '../support/vectors.js';
 import {

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { ed25519Subject } from '../../www/src/benchmark/ed25519.js';
+import { ed25519Subject } from '../../www/demo/src/benchmark/ed25519.js';
 
 afterEach(() => vi.restoreAllMocks());
 

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { bin } from '../../www/src/benchmark/bins.js';
-import { browserName } from '../../www/src/benchmark/labels.js';
-import { caveats } from '../../www/src/benchmark/report.js';
-import { yearsBefore } from '../../www/src/credentials/dates.js';
-import { duration } from '../../www/src/units.js';
+import { bin } from '../../www/demo/src/benchmark/bins.js';
+import { browserName } from '../../www/demo/src/benchmark/labels.js';
+import { caveats } from '../../www/demo/src/benchmark/report.js';
+import { yearsBefore } from '../../www/demo/src/credentials/dates.js';
+import { duration } from '../../www/demo/src/units.js';
 
 test.each([
   [0.0123, '12.3 µs'],

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { LEAST_RUN, Pool } from '../../www/src/matches.js';
+import { LEAST_RUN, Pool } from '../../www/demo/src/matches.js';
 
 const noise = (seed, length) =>
   createHash('shake256', { outputLength: length }).update(seed).digest();

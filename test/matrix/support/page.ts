@@ -23,7 +23,7 @@ export async function servePage() {
   const folder = join(root, SUB_PATH);
   beforeAll(() => {
     exec('npm', ['run', 'build:www'], ROOT, { ...process.env, NODE_ENV: 'production' });
-    cpSync(join(ROOT, 'www/dist'), folder, { recursive: true });
+    cpSync(join(ROOT, 'www/demo/dist'), folder, { recursive: true });
   });
   afterAll(() => {
     server.close();

@@ -1,6 +1,6 @@
 /** Names for people. */
 
-import type { Operation } from '../../../bench/harness/workload.js';
+import type { Operation } from '../../../../bench/harness/workload.js';
 
 export const OPERATION_NAMES: Record<Operation, string> = {
   keygen: 'Keygen',

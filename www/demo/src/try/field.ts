@@ -1,4 +1,4 @@
-import { type Kind, MAX_SAVED_LENGTH, NAMES } from '../../../js/shared/saved-keys.js';
+import { type Kind, MAX_SAVED_LENGTH, NAMES } from '../../../../js/shared/saved-keys.js';
 import { byId, download, element, picksFile, type Status, say } from '../dom.js';
 import { encode, type Format } from '../encoding.js';
 import { size } from '../units.js';

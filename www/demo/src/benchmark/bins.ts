@@ -1,4 +1,4 @@
-import { quantile } from '../../../bench/harness/statistics.js';
+import { quantile } from '../../../../bench/harness/statistics.js';
 
 const MOST_BINS = 40;
 

@@ -1,7 +1,7 @@
 /** What the text of a field, or a file, amounts to. */
 
 import { getPublicKey, SigningKey, VerifyingKey } from 'zkdilithium';
-import { type Kind, readBytes, readJwk, type Saved } from '../../../js/shared/saved-keys.js';
+import { type Kind, readBytes, readJwk, type Saved } from '../../../../js/shared/saved-keys.js';
 import { describeError } from '../dom.js';
 import { encode } from '../encoding.js';
 

@@ -1,7 +1,7 @@
 /** What a run of the benchmark gives, and what must be said beside its figures. */
 
-import { percent } from '../../../bench/harness/text.js';
-import { INPUTS } from '../../../bench/harness/workload.js';
+import { percent } from '../../../../bench/harness/text.js';
+import { INPUTS } from '../../../../bench/harness/workload.js';
 import { duration } from '../units.js';
 import { browserName, subjectName } from './labels.js';
 import type { ProofTimes } from './proofs.js';

@@ -1,7 +1,7 @@
 /** The browser's own Ed25519, as a yardstick that is native and not post-quantum. */
 
-import { localTask, type Subject } from '../../../bench/harness/task.js';
-import { input, verdictChecksum } from '../../../bench/harness/workload.js';
+import { localTask, type Subject } from '../../../../bench/harness/task.js';
+import { input, verdictChecksum } from '../../../../bench/harness/workload.js';
 
 export const ED25519 = 'Ed25519';
 

@@ -1,6 +1,6 @@
 /** Presents and verifies a credential, with the prover that the page's sites use. */
 
-import { median, minimum } from '../../../bench/harness/statistics.js';
+import { median, minimum } from '../../../../bench/harness/statistics.js';
 import { issue, random } from '../credentials/issuer.js';
 import type { Prover } from '../credentials/prover.js';
 import { cinema, news } from '../credentials/sites.js';

@@ -1,6 +1,6 @@
 /** "Benchmark": starts and cancels a run, and shows and exports its report. */
 
-import { version } from '../../../package.json';
+import { version } from '../../../../package.json';
 import { Background } from '../background.js';
 import { loadProver } from '../credentials/prover.js';
 import { byId, download, figures, type Status, say } from '../dom.js';

@@ -1,4 +1,4 @@
-import { digits, whole } from '../../bench/harness/text.js';
+import { digits, whole } from '../../../bench/harness/text.js';
 
 export function duration(ms: number): string {
   if (ms >= 1000) return `${digits(ms / 1000)}\u00a0s`;

@@ -1,9 +1,9 @@
 /** The results as a table, bars and a histogram. All are plain elements, so they reflow. */
 
-import type { Result } from '../../../bench/harness/measure.js';
-import { mean } from '../../../bench/harness/statistics.js';
-import { percent, whole } from '../../../bench/harness/text.js';
-import { OPERATIONS, type Operation } from '../../../bench/harness/workload.js';
+import type { Result } from '../../../../bench/harness/measure.js';
+import { mean } from '../../../../bench/harness/statistics.js';
+import { percent, whole } from '../../../../bench/harness/text.js';
+import { OPERATIONS, type Operation } from '../../../../bench/harness/workload.js';
 import { element, figures, span } from '../dom.js';
 import { duration } from '../units.js';
 import { bin } from './bins.js';

@@ -1,7 +1,7 @@
 /** The operations of "Try it", each with its time. They run in the worker. */
 
 import { type KeyPair, keygen, SigningKey, sign, VerifyingKey, verify } from 'zkdilithium';
-import { clockTick } from '../../../bench/harness/interleave.js';
+import { clockTick } from '../../../../bench/harness/interleave.js';
 
 export interface Timed<T> {
   value: T;

@@ -1,15 +1,15 @@
 /** Keygen, sign and verify on every back end and on two yardsticks. It runs in the worker. */
 
 import * as wasm from 'zkdilithium';
-import { type Measurement, measure } from '../../../bench/harness/measure.js';
-import { type Ratio, standardRatios } from '../../../bench/harness/ratios.js';
+import { type Measurement, measure } from '../../../../bench/harness/measure.js';
+import { type Ratio, standardRatios } from '../../../../bench/harness/ratios.js';
 import {
   listBackends,
   NOBLE,
   nobleSubject,
   zkDilithiumSubject,
-} from '../../../bench/harness/subjects.js';
-import { OPERATIONS } from '../../../bench/harness/workload.js';
+} from '../../../../bench/harness/subjects.js';
+import { OPERATIONS } from '../../../../bench/harness/workload.js';
 import { ed25519Subject } from './ed25519.js';
 
 export interface SignatureTimes extends Measurement {

@@ -1,6 +1,6 @@
 /** "A token without the proof": a button that takes the flow one stage on. */
 
-import { clockTick } from '../../../bench/harness/interleave.js';
+import { clockTick } from '../../../../bench/harness/interleave.js';
 import { byId, failure, reveal, type Status, say } from '../dom.js';
 import { factRow } from '../facts.js';
 import { Pool } from '../matches.js';
