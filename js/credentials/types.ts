@@ -106,7 +106,7 @@ export interface RevocationList {
   readonly size: number;
   /** Tells which of two lists is newer. It is not held against the clock. */
   readonly issued: Date;
-  /** From then on, presenting and verifying reject with `REVOCATIONS_EXPIRED`. */
+  /** After it, presenting and verifying reject with `REVOCATIONS_EXPIRED`. */
   readonly expires: Date;
   /** Whether it lists a holder: the bytes of `holderOf`, or the string of an issuer's hook. */
   has(holder: Bytes | string): boolean;

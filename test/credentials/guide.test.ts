@@ -9,10 +9,10 @@ const { names, check } = await examplesOf('credentials.md');
 
 test('every example is run, here or in the matrix', () => {
   const inPage = 'page.mjs prover-worker.mjs own-worker.mjs';
-  expect(names).toBe(`issue.mjs present.mjs limit.mjs renew.mjs ${inPage}`);
+  expect(names).toBe(`issue.mjs present.mjs limit.mjs renew.mjs revoke.mjs ${inPage}`);
 });
 
-test.each(['present.mjs', 'limit.mjs', 'renew.mjs'])('%s', (name) => check(name));
+test.each(['present.mjs', 'limit.mjs', 'renew.mjs', 'revoke.mjs'])('%s', (name) => check(name));
 
 test('every export is in the reference', () => {
   const [, reference] = pageOf('credentials.md').split('## Reference');

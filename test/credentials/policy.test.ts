@@ -35,6 +35,17 @@ const FAULTS = [
     TypeError,
     'policy.show and policy.bounds both name "tier"',
   ],
+  [{ oneOf: null }, TypeError, 'policy.oneOf must be a plain object'],
+  [{ oneOf: { tier: 3 } }, TypeError, 'policy.oneOf.tier must be an array of values, not a number'],
+  [{ oneOf: { tier: new Set([3]) } }, TypeError, 'must be an array of values, not a Set'],
+  [
+    { oneOf: { tier: [3, 3, -1] } },
+    RangeError,
+    'tier[2] must be an integer from 0 to 261982, not -1',
+  ],
+  [{ oneOf: { tier: Array(2 ** 31) } }, TypeError, 'tier[0] must be a number, not undefined'],
+  [{ oneOf: { country: ['\ud800'] } }, RangeError, 'is not well-formed text'],
+  [{ scope, limit: 1, issuerName: null }, TypeError, 'policy.issuerName must be a string'],
   [{ bounds: null }, TypeError, 'policy.bounds must be a plain object'],
   [{ bounds: new Map([['tier', { min: 9 }]]) }, TypeError, 'must be a plain object, not a Map'],
   [{ bounds: { __proto__: { min: 9 } } }, TypeError, 'a prototype of its own'],
@@ -60,7 +71,7 @@ describe.each([
   ['present', (policy) => credential.present(policy, { counter: 0 })],
   ['verifyPresentation', (policy) => api.verifyPresentation(new Uint8Array(1), info, policy)],
 ])('%s', (_, call) => {
-  test.each(FAULTS)('%o', async (fault, kind, message) => {
+  test.each(FAULTS)('fault %#', async (fault, kind, message) => {
     // The call returns a promise even for a mistake.
     const promise = call(policyWith(fault));
     const error = await failureOf(() => promise);

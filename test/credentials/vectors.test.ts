@@ -6,8 +6,16 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { NATIVE_BACKENDS, WASM_BACKENDS } from '../support/backends.js';
 import { installInto, remove, temporaryFolder } from '../support/install.js';
-import { fromHex, toHex } from '../support/vectors.js';
-import { addonOf, credentialOf, onlyWithBuild, policyWith, replacing, VECTORS } from './support.js';
+import { fromHex, loadVectors, toHex } from '../support/vectors.js';
+import {
+  addonOf,
+  credentialOf,
+  failureOf,
+  onlyWithBuild,
+  policyWith,
+  replacing,
+  VECTORS,
+} from './support.js';
 
 const folder = temporaryFolder();
 afterAll(() => remove(folder));
@@ -114,4 +122,93 @@ describe.each(provers)('presenting on $label', (prover) => {
       expect(verdict, label).toStrictEqual({ ok: true, attributes: shown, tag: fromHex(tag) });
     }
   });
+});
+
+const LISTS = loadVectors('revocations');
+
+const openIssuer = (api, { seed, schema }) => api.CredentialIssuer.fromSeed(fromHex(seed), schema);
+
+test('every revocation case is read', () => {
+  expect([LISTS.tests.length, LISTS.refused.length, LISTS.namedTags.length]).toEqual([6, 5, 2]);
+});
+
+describe.each(backends)('lists on $label', ({ use }) => {
+  test.each(LISTS.tests)('$id', (vector) =>
+    use(async (api) => {
+      const issuer = openIssuer(api, vector);
+      const [issued, expires] = [vector.issued, vector.expires].map((at) => new Date(1000 * at));
+      const made = await issuer.revocationList(vector.holders.map(fromHex), { issued, expires });
+      expect(toHex(made.toBytes())).toBe(vector.list);
+
+      const list = api.RevocationList.fromBytes(fromHex(vector.list), issuer.info);
+      const size = new Set(vector.holders).size;
+      expect([list.size, list.issued, list.expires]).toEqual([size, issued, expires]);
+      const { request } = await api.requestCredential(issuer.info, {
+        secret: fromHex(vector.secret),
+      });
+      expect(list.has(issuer.holderOf(request))).toBe(vector.revoked);
+    }),
+  );
+
+  const CAUSES = {
+    unsorted: 'has handles that are repeated or out of order',
+    repeated: 'has handles that are repeated or out of order',
+    'entry-of-2^60': 'has a handle of more than 60 bits',
+    'top-limb-wraps-round-q': 'has a handle of more than 60 bits',
+    'expires-before-it-is-issued': 'does not expire after it was issued',
+  };
+  test.each(LISTS.refused)('$id is refused', (vector) =>
+    use(async (api) => {
+      const { info } = openIssuer(api, vector);
+      expect(
+        await failureOf(() => api.RevocationList.fromBytes(fromHex(vector.list), info)),
+      ).toMatchObject({
+        code: 'INVALID_REVOCATION_LIST',
+        message: `the revocation list ${CAUSES[vector.id]}`,
+      });
+    }),
+  );
+});
+
+describe.each(provers)('sets, lists and named tags on $label', (prover) => {
+  const turn = provers.indexOf(prover);
+  const next = provers[(turn + 1) % provers.length];
+
+  async function enrol(api, issuer, secret) {
+    const pending = await api.requestCredential(issuer.info, { secret: fromHex(secret) });
+    return pending.finalize(await issuer.issue(pending.request, { tier: 5 }));
+  }
+
+  test.each(LISTS.tests)('$id, verified on the next back end', (vector) =>
+    prover.use(async (api) => {
+      const issuer = openIssuer(api, vector);
+      const credential = await enrol(api, issuer, vector.secret);
+      const revoked = api.RevocationList.fromBytes(fromHex(vector.list), issuer.info);
+      const policy = policyWith({ revoked, oneOf: { tier: [2, 5, 9] } });
+      const proving = credential.present(policy);
+      if (vector.revoked) return expect(proving).rejects.toMatchObject({ code: 'REVOKED' });
+      const presentation = await proving;
+      const verdict = await next.use((other) =>
+        other.verifyPresentation(presentation, issuer.info, policy),
+      );
+      expect(verdict).toStrictEqual({ ok: true, attributes: {} });
+    }),
+  );
+
+  test.each(LISTS.namedTags)('the tag for $id, under a key of its own', (vector) =>
+    prover.use(async (api) => {
+      const { secret, issuerName, audience, limit, scope, counter, tag } = vector;
+      const issuer = api.CredentialIssuer.fromSeed(new Uint8Array(32).fill(turn), {
+        tier: 'integer',
+      });
+      const policy = policyWith({ audience, limit, scope: fromHex(scope), issuerName });
+      const presentation = await (await enrol(api, issuer, secret)).present(policy, { counter });
+      const verify = (more) =>
+        api.verifyPresentation(presentation, issuer.info, { ...policy, ...more });
+      expect(await verify()).toStrictEqual({ ok: true, attributes: {}, tag: fromHex(tag) });
+      for (const other of [undefined, issuerName.toUpperCase()]) {
+        expect(await verify({ issuerName: other })).toEqual({ ok: false, reason: 'invalid-proof' });
+      }
+    }),
+  );
 });

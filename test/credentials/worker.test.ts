@@ -8,7 +8,7 @@ import * as native from 'zkdilithium/credentials/native';
 import { createProverWorker, serveProver } from 'zkdilithium/credentials/worker';
 import { failureOf, issued, policyWith } from './support.js';
 
-const { credential, info } = await issued(native);
+const { issuer, pending, credential, info } = await issued(native);
 const policy = policyWith({ show: ['tier'], scope: new Uint8Array(1), limit: 2 });
 
 const SCOPE = `const { parentPort } = require('node:worker_threads');
@@ -52,6 +52,21 @@ test('each call gets its own answer, from one Worker, and the secrets are moved 
   expect([bytes.length, seed.length]).toEqual([0, 0]);
 });
 
+test('a Worker proves a set, a list and a named tag, and the list serves again', async () => {
+  const { present } = createProverWorker({ start: () => startWorker(SERVING) });
+  const revoked = await issuer.revocationList([new Uint8Array(36)]);
+  const full = {
+    ...policy,
+    oneOf: { country: ['AU', 'NZ'] },
+    issuerName: 'issuer.example',
+    revoked,
+  };
+  const verify = async (proving) => native.verifyPresentation(await proving, info, full);
+  const verdict = await verify(present(credential, full, { counter: 1 }));
+  expect(verdict).toMatchObject({ ok: true, attributes: { tier: 3 } });
+  expect(verdict).toEqual(await verify(credential.present(full, { counter: 1 })));
+});
+
 test('a Worker serves whether it listened before the page did, or long after', async () => {
   const early = startWorker(SERVING);
   await once(early.thread, 'message');
@@ -91,6 +106,10 @@ test('a mistake starts no Worker', async () => {
   const { present } = createProverWorker({ start });
   const unmet = policyWith({ bounds: { tier: { min: 4 } } });
   await expect(present(credential, unmet)).rejects.toMatchObject({ code: 'POLICY_NOT_MET' });
+  const revoked = await issuer.revocationList([issuer.holderOf(pending.request)]);
+  await expect(present(credential, policyWith({ revoked }))).rejects.toMatchObject({
+    code: 'REVOKED',
+  });
   await expect(present(policy, credential)).rejects.toThrow('present(credential, policy');
   expect(start).toHaveBeenCalledTimes(0);
   expect(() => createProverWorker({ start: 'worker.js' })).toThrow('options.start must be a func');

@@ -96,7 +96,7 @@ export function readUsableList(list: unknown, info: Info): ListContent {
       'policy.revoked is for another issuer, or another schema: each key has a list of its own',
     );
   }
-  if (Date.now() < content.expires) return content;
+  if (Date.now() <= content.expires) return content;
   const [then, now] = [new Date(content.expires), new Date()].map((date) => date.toISOString());
   throw new ZkDilithiumError(
     'REVOCATIONS_EXPIRED',
