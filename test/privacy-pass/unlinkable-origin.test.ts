@@ -65,6 +65,7 @@ test('the proof is checked against the configured name, the window and plain dat
   expect(verify.mock.calls[0][2]).toEqual({
     audience: 'shop.example',
     oneOf: {},
+    issuerName: 'issuer.example',
     nonce: expect.objectContaining({ length: 32 }),
     scope: new TextEncoder().encode(`window ${Date.UTC(2028, 1, 29, 23) / 1000} 3600`),
     limit: 3,

@@ -45,7 +45,8 @@ export const STAND_IN = {
   async present(credential, policy, { counter }) {
     const { info, attributes } = credential;
     const secret = credential.toBytes().subarray(1, 33);
-    const tag = digest(secret, info.id, policy.audience, policy.limit, policy.scope, counter);
+    const { issuerName, audience, limit, scope } = policy;
+    const tag = digest(secret, issuerName ?? info.id, audience, limit, scope, counter);
     const shown = Object.fromEntries(policy.show.map((name) => [name, attributes[name]]));
     const claims = JSON.stringify({ statement: digest(info.id, policy), shown }).padEnd(50_000);
     const head = [Uint8Array.of(PRESENTATION_FORMAT), Buffer.from(tag, 'hex').subarray(0, 36)];

@@ -52,7 +52,7 @@ export function checkWindow(span: Span): void {
 }
 
 /** All that a tag depends on, apart from the secret and the counter. */
-const SCOPE_FIELDS = ['origin', 'issuer', 'keyId', 'windowStart', 'windowLength', 'limit'] as const;
+const SCOPE_FIELDS = ['origin', 'issuer', 'windowStart', 'windowLength', 'limit'] as const;
 
 export const isSameScope = (a: Scope, b: Scope): boolean =>
   SCOPE_FIELDS.every((name) => a[name] === b[name]);

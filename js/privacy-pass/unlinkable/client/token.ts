@@ -107,7 +107,7 @@ async function tryCounter(
   const { issuer, audience, demand, wallet, prover, signal } = order;
   const { challenge, windowStart, windowLength, limit } = demand;
   const { id } = credential.info;
-  const names = { origin: audience, issuer: canonicalName(issuer.name), keyId: toBase64url(id) };
+  const names = { origin: audience, issuer: canonicalName(issuer.name) };
   const scope: Scope = { ...names, windowStart, windowLength, limit };
   const contents = await withContents(wallet, (all) => all);
   const proving = provingByWallet.get(wallet) ?? new Set();

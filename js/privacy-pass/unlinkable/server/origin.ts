@@ -51,7 +51,7 @@ import { type Finish, Gatehouse, PassGate } from './pass-gate.js';
 export interface UnlinkableOriginOptions extends CommonOriginOptions {
   /** Where visits are counted: `sqliteStore(db)`, `redisStore(client)`, `memoryStore()` or your own. */
   store: SpentTokenStore;
-  /** One to four of the issuer's keys. Each has a quota of its own. */
+  /** One to four of the issuer's keys. A holder has one quota under all of them. */
   keys: readonly IssuerInfo[];
   /** How many tokens one holder may spend in a window, over all routes. From 1 to 261,983. */
   limit: number;

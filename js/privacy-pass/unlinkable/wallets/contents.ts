@@ -23,11 +23,10 @@ export interface Spare {
   heldUntil: number;
 }
 
-/** The counters that one scope has seen. */
+/** The counters that one scope has seen, under any of the issuer's keys. A stored `keyId` is ignored. */
 export interface Usage {
   origin: string;
   issuer: string;
-  keyId: string;
   windowStart: number;
   windowLength: number;
   limit: number;
@@ -64,8 +63,8 @@ const areStrings = (...values: unknown[]): boolean => values.every((v) => typeof
 function isWhole({ accounts, usage }: Contents): boolean {
   const isAccount = ({ issuer, secret, credentials }: Account): boolean =>
     areStrings(issuer, secret) && credentials.every(({ keyId, bytes }) => areStrings(keyId, bytes));
-  const isUsage = ({ origin, issuer, keyId, used, spare = [], ...scope }: Usage): boolean =>
-    areStrings(origin, issuer, keyId) &&
+  const isUsage = ({ origin, issuer, used, spare = [], ...scope }: Usage): boolean =>
+    areStrings(origin, issuer) &&
     [scope.windowStart, scope.windowLength, scope.limit, ...used].every(Number.isInteger) &&
     used.every((counter, at) => counter > (used[at - 1] ?? -1) && counter < scope.limit) &&
     spare.every(({ counter, heldUntil }) => used.includes(counter) && Number.isInteger(heldUntil));

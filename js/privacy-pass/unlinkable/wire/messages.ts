@@ -130,12 +130,13 @@ export interface Parties {
 
 /**
  * The policy of the presentation, which the holder and the origin each work out for themselves. The
- * scope is the time window alone, so neither another route nor another challenge brings a new quota.
+ * scope is the time window alone, and the issuer counts by its name. So no other route, challenge or
+ * key brings a new quota.
  * @param schema - That of the key that the token is under.
  */
 export function buildPolicy(
   demand: Omit<Demand, 'keyIds' | 'passLifetime'>,
-  { audience }: Parties,
+  { audience, issuerName }: Parties,
   schema: Schema,
 ): Policy {
   const { challenge, windowStart, windowLength, limit, rules } = demand;
@@ -145,7 +146,7 @@ export function buildPolicy(
     Policy,
     keyof WrittenRules<never>
   >;
-  return { ...applied, audience, nonce: sha256(challenge), scope, limit };
+  return { ...applied, audience, nonce: sha256(challenge), scope, limit, issuerName };
 }
 
 export function encodeUnlinkableToken(
