@@ -9,22 +9,22 @@ import { lengths } from './lengths.js';
 import { toUtf8 } from './utf8.js';
 
 /** A built-in getter. It reads an internal slot, so it works across realms and cannot be fooled. */
-function builtIn<T>(prototype: object, key: PropertyKey): (target: unknown) => T {
+function borrowGetter<T>(prototype: object, key: PropertyKey): (target: unknown) => T {
   const getter = Object.getOwnPropertyDescriptor(prototype, key)?.get as () => T;
   return (target) => getter.call(target);
 }
 
 const typedArray: object = Object.getPrototypeOf(Uint8Array.prototype);
-const typedArrayName = builtIn<string | undefined>(typedArray, Symbol.toStringTag);
-const getBuffer = builtIn<ArrayBufferLike>(typedArray, 'buffer');
-const getOffset = builtIn<number>(typedArray, 'byteOffset');
-const getLength = builtIn<number>(typedArray, 'length');
+const getTypedArrayName = borrowGetter<string | undefined>(typedArray, Symbol.toStringTag);
+const getBuffer = borrowGetter<ArrayBufferLike>(typedArray, 'buffer');
+const getOffset = borrowGetter<number>(typedArray, 'byteOffset');
+const getLength = borrowGetter<number>(typedArray, 'length');
 
 /** The length of an `ArrayBuffer` or a `SharedArrayBuffer`; `undefined` for anything else. */
-function bufferLength(value: unknown): number | undefined {
+function measureBuffer(value: unknown): number | undefined {
   for (const kind of [ArrayBuffer, globalThis.SharedArrayBuffer]) {
     try {
-      return builtIn<number>(kind.prototype, 'byteLength')(value);
+      return borrowGetter<number>(kind.prototype, 'byteLength')(value);
     } catch {
       // It is not of this kind.
     }
@@ -37,8 +37,8 @@ function bufferLength(value: unknown): number | undefined {
  * @param usage - The call with its arguments in order, for the error message.
  */
 export function viewBytes(value: unknown, name: string, usage?: string): Uint8Array {
-  const isView = typedArrayName(value) === 'Uint8Array';
-  const length = isView ? getLength(value) : bufferLength(value);
+  const isView = getTypedArrayName(value) === 'Uint8Array';
+  const length = isView ? getLength(value) : measureBuffer(value);
   if (length === undefined) {
     throw new TypeError(
       `${name} must be a Uint8Array or an ArrayBuffer, not ${describe(value)}${suggestEncoding(value)}${citeUsage(usage)}`,

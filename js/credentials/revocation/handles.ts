@@ -52,18 +52,20 @@ export function encodeBody(holders: unknown): Uint8Array {
     }
   }
   const handles = new BigUint64Array(given.length);
-  for (const [index, holder] of given.entries()) {
-    const [high, low] = splitHandle(readHolder(holder, `holders[${index}]`));
+  for (let index = 0; index < given.length; index++) {
+    const [high, low] = splitHandle(readHolder(given[index], `holders[${index}]`));
     handles[index] = (BigInt(high) << 32n) | BigInt(low >>> 0);
   }
-  const distinct = handles.sort().filter((handle, index) => handle !== handles[index - 1]);
-  const body = new Uint8Array(COUNT_LENGTH + HANDLE_LENGTH * distinct.length);
+  handles.sort();
+  const body = new Uint8Array(COUNT_LENGTH + HANDLE_LENGTH * handles.length);
   const words = viewWords(body);
-  words.setUint32(0, distinct.length);
-  for (const [index, handle] of distinct.entries()) {
-    words.setBigUint64(COUNT_LENGTH + HANDLE_LENGTH * index, handle);
+  let count = 0;
+  for (let index = 0; index < handles.length; index++) {
+    if (index > 0 && handles[index] === handles[index - 1]) continue;
+    words.setBigUint64(COUNT_LENGTH + HANDLE_LENGTH * count++, handles[index] as bigint);
   }
-  return body;
+  words.setUint32(0, count);
+  return body.subarray(0, COUNT_LENGTH + HANDLE_LENGTH * count);
 }
 
 /**
