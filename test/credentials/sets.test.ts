@@ -1,6 +1,7 @@
 /** `oneOf`: a hidden attribute is one of some values. */
 
 import { expect, test } from 'vitest';
+import * as wasm from 'zkdilithium/credentials';
 import * as api from 'zkdilithium/credentials/native';
 import { ATTRIBUTES, failureOf, issued, policyWith, SCHEMA } from './support.js';
 
@@ -60,5 +61,21 @@ test.each([
     code: 'POLICY_NOT_MET',
     attribute: 'country',
     message: `the credential's attribute "country" is not in the policy's set`,
+  });
+});
+
+test('fifteen sets of 256 long texts, with a list, fit a presentation in wasm', async () => {
+  const names = Array.from({ length: 15 }, (_, index) => `a${index}`);
+  const fill = (value) => Object.fromEntries(names.map((name) => [name, value]));
+  const texts = Array.from({ length: 256 }, (_, index) => String(index).padEnd(1024, 'x'));
+  const holder = await issued(wasm, fill('text'), fill(texts[200]));
+  const policy = policyWith({
+    oneOf: fill(texts),
+    revoked: await holder.issuer.revocationList([]),
+  });
+  const presentation = await holder.credential.present(policy);
+  expect(await api.verifyPresentation(presentation, holder.info, policy)).toEqual({
+    ok: true,
+    attributes: {},
   });
 });

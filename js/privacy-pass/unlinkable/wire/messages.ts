@@ -18,7 +18,7 @@ import { sha256 } from '../../common/wire/sha256.js';
 import { addExpiry } from './expiry.js';
 import { decodeRules, encodeRules, type RouteRules, resolveRules } from './policy.js';
 
-/** Unregistered. The letters are "ZE". */
+/** Unregistered. The letters are "ZF". */
 export const TOKEN_TYPE = 0x5a46;
 
 /** The media types of issuance are those of the ARC draft. */
