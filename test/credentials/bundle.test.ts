@@ -10,7 +10,7 @@ import { ROOT } from '../support/install.js';
 const PROVER_START = readFileSync(`${ROOT}js/wasm/prover/scalar.wasm`).toString('hex', 0, 1000);
 
 /** Whether the bundle of some exports holds the prover's wasm, its glue, and any credential code. */
-async function contentOf(names, file, treeshake = true) {
+async function inspectBundle(names, file, treeshake = true) {
   const code = `export ${names} from '${ROOT}dist/${file}.js';`;
   const program = { name: 'program', resolveId: (id) => (id === 'main' ? id : null) };
   const { output } = await build({
@@ -34,11 +34,11 @@ test.each(['esm', 'workerd', 'edge-light'])('in the %s build', async (kind) => {
     glue: is,
     credentials: is,
   }));
-  expect(await contentOf('*', `${kind}/credentials`)).toEqual(everything);
-  expect(await contentOf('*', `${kind}/index`, false)).toEqual(nothing);
-  const issuer = await contentOf('{ CredentialIssuer, IssuerInfo }', `${kind}/credentials`);
+  expect(await inspectBundle('*', `${kind}/credentials`)).toEqual(everything);
+  expect(await inspectBundle('*', `${kind}/index`, false)).toEqual(nothing);
+  const issuer = await inspectBundle('{ CredentialIssuer, IssuerInfo }', `${kind}/credentials`);
   expect(issuer).toEqual({ ...nothing, credentials: true });
-  const worker = await contentOf('{ serveProver }', `${kind}/credentials-worker`);
+  const worker = await inspectBundle('{ serveProver }', `${kind}/credentials-worker`);
   expect(worker).toEqual({ ...nothing, glue: true });
 });
 

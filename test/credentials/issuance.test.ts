@@ -194,13 +194,13 @@ describe('encodings', () => {
 });
 
 describe('the secret', () => {
-  const holderOf = ({ request }) => toHex(issuer.holderOf(request));
+  const readHolder = ({ request }) => toHex(issuer.holderOf(request));
 
   test('is new for each request, and the same for a renewal', async () => {
-    expect(holderOf(pending)).toBe(toHex(pending.request.subarray(33)));
-    expect(holderOf(await requestCredential(info))).not.toBe(holderOf(pending));
+    expect(readHolder(pending)).toBe(toHex(pending.request.subarray(33)));
+    expect(readHolder(await requestCredential(info))).not.toBe(readHolder(pending));
     const renewal = await credential.renew();
-    expect(holderOf(renewal)).toBe(holderOf(pending));
+    expect(readHolder(renewal)).toBe(readHolder(pending));
     const renewed = await renewal.finalize(
       await issuer.issue(renewal.request, { ...ATTRIBUTES, tier: 4 }),
     );
@@ -212,7 +212,7 @@ describe('the secret', () => {
   test("can be renewed under the issuer's next key", async () => {
     const next = CredentialIssuer.fromSeed(new Uint8Array(32), SCHEMA);
     const { request } = await credential.renew(next.info);
-    expect(toHex(next.holderOf(request))).toBe(holderOf(pending));
+    expect(toHex(next.holderOf(request))).toBe(readHolder(pending));
   });
 
   test("is copied from the caller's, as a request is", async () => {

@@ -119,7 +119,16 @@ test('arguments in another order get the right one', async () => {
 test('an oversized presentation is refused unread', async () => {
   expect(api.MAX_PRESENTATION_LENGTH).toBe(72_000);
   for (const length of [72_001, 2 ** 30]) {
-    const verdict = await api.verifyPresentation(new Uint8Array(length), info, policyWith());
-    expect(verdict).toStrictEqual({ ok: false, reason: 'malformed' });
+    const bytes = new Uint8Array(length);
+    for (const [format, reason] of [
+      [2, 'malformed'],
+      [1, 'unsupported-format'],
+    ]) {
+      bytes[0] = format;
+      expect(await api.verifyPresentation(bytes, info, policyWith())).toStrictEqual({
+        ok: false,
+        reason,
+      });
+    }
   }
 });

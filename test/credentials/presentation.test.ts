@@ -130,31 +130,31 @@ describe.each(ENTRIES)('%s', async (entry) => {
 
 describe('tags', async () => {
   const { credential, info, issuer } = await issued(native);
-  async function verdictOf(more, counter = 0, holder = credential) {
+  async function presentAndVerify(more, counter = 0, holder = credential) {
     const given = { ...policy, ...more };
     return native.verifyPresentation(await holder.present(given, { counter }), info, given);
   }
-  const tagOf = async (...args) => toHex((await verdictOf(...args)).tag);
+  const makeTag = async (...args) => toHex((await presentAndVerify(...args)).tag);
 
   test('a new nonce, policy or renewal brings no new tag; all else does', async () => {
     const renewal = await credential.renew();
     const values = { ...credential.attributes, tier: 4 };
     const renewed = await renewal.finalize(await issuer.issue(renewal.request, values));
     const [first, same, ...others] = await Promise.all([
-      tagOf({}),
-      tagOf({ nonce: randomBytes(16), show: [] }, 0, renewed),
-      tagOf({}, 1),
-      tagOf({ audience: 'other.example' }),
-      tagOf({ scope: new Uint8Array(0) }),
-      tagOf({ limit: 11 }),
-      tagOf({}, 0, (await issued(native)).credential),
+      makeTag({}),
+      makeTag({ nonce: randomBytes(16), show: [] }, 0, renewed),
+      makeTag({}, 1),
+      makeTag({ audience: 'other.example' }),
+      makeTag({ scope: new Uint8Array(0) }),
+      makeTag({ limit: 11 }),
+      makeTag({}, 0, (await issued(native)).credential),
     ]);
     expect(same).toBe(first);
     expect(new Set([first, ...others]).size).toBe(6);
   });
 
   test('with no scope there is none', async () => {
-    const verdict = await verdictOf({ scope: undefined, limit: undefined });
+    const verdict = await presentAndVerify({ scope: undefined, limit: undefined });
     expect(verdict).toStrictEqual({ ok: true, attributes: { country: 'NZ' } });
   });
 });

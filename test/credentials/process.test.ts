@@ -25,7 +25,7 @@ const HOLDER = `
   });`;
 
 /** All of a child's writable memory. */
-function memoryOf(pid) {
+function readMemory(pid) {
   const file = openSync(`/proc/${pid}/mem`, 'r');
   const maps = readFileSync(`/proc/${pid}/maps`, 'utf8');
   const regions = [...maps.matchAll(/^(\w+)-(\w+) rw-p/gm)].map(([, from, to]) => {
@@ -48,7 +48,7 @@ test.runIf(process.platform === 'linux')('no secret, key or signature', async ()
     child.stdin.write(input);
     await once(child.stdout, 'data');
     // A value is a JavaScript string, which cannot be wiped.
-    const { text, ...others } = scan(memoryOf(child.pid));
+    const { text, ...others } = scan(readMemory(child.pid));
     return Object.keys(others).sort();
   }
   // The control: the credential itself is found.

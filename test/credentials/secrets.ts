@@ -12,12 +12,14 @@ export const [VECTOR] = VECTORS;
 export const PROOF_SEED = Uint8Array.from(shake(256, 32, utf8('a seed for a proof')));
 export const SECRET_NAMES = ['secret', 'seed', 'signature', 'text', 'k', 'z'];
 
-const elementsOf = (bytes) =>
+const unpackElements = (bytes) =>
   Array.from({ length: bytes.length / 3 }, (_, n) => bytes.readUIntLE(3 * n, 3) % 2 ** 23);
 
 const secret = fromHex(VECTOR.secret);
 const signature = fromHex(VECTOR.response).subarray(-2340);
-const k = elementsOf(shake(256, 120, utf8('zkdilithium holder key'), secret)).filter((x) => x < Q);
+const k = unpackElements(shake(256, 120, utf8('zkdilithium holder key'), secret)).filter(
+  (x) => x < Q,
+);
 const { info } = CredentialIssuer.fromSeed(fromHex(VECTOR.seed), VECTOR.schema);
 const key = VerifyingKey.fromBytes(info.toBytes().subarray(1, 3105));
 

@@ -48,7 +48,7 @@ test('each call gets its own answer, from one Worker, and the secrets are moved 
   expect(tags[1]).toEqual((await native.verifyPresentation(direct, info, policy)).tag);
   expect(tags[0]).not.toEqual(tags[1]);
   expect(start).toHaveBeenCalledTimes(1);
-  const [, bytes, , seed] = worker.sent[0].job;
+  const [, bytes, , , seed] = worker.sent[0].job;
   expect([bytes.length, seed.length]).toEqual([0, 0]);
 });
 

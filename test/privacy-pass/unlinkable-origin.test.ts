@@ -288,8 +288,8 @@ describe('the work that an origin takes on', () => {
 
   test.each([
     [{ 'content-length': `${MAX_TOKEN + 1}` }, 0],
-    [{ 'content-length': '100' }, 3],
-    [{}, 3],
+    [{ 'content-length': '100' }, 2],
+    [{}, 2],
   ])('an oversized body with %j is refused after %i reads', async (headers, pulls) => {
     const body = endless(65_536);
     const response = await newOrigin().protect(showVisit)(posting(body.stream, SHOP, headers));
