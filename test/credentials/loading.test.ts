@@ -24,7 +24,9 @@ test('issuing and keeping a credential load no prover; verifying compiles one bu
   await api.Credential.fromBytes(credential.toBytes()).renew();
   expect(loadedBuilds()).toEqual([]);
 
-  const calls = Array.from({ length: 5 }, () => api.verifyPresentation(info.id, info, policy));
+  const calls = Array.from({ length: 5 }, () =>
+    api.verifyPresentation(Uint8Array.of(2), info, policy),
+  );
   expect(await Promise.all(calls)).toEqual(Array(5).fill({ ok: false, reason: 'malformed' }));
   expect(await api.loadProver()).toBe('simd128');
   expect(loadedBuilds()).toEqual(['simd128']);
@@ -65,7 +67,7 @@ describe('a proof that fails its own check', () => {
   async function spoiling(count) {
     const watch = watchProver();
     const seeds = [];
-    watch.intercept = (instance, run, [credential, length, , seed]) => {
+    watch.intercept = (instance, run, [credential, length, , , , seed]) => {
       seeds.push(instance.memory().slice(seed, seed + 32));
       // This is the low byte of the signature's last coefficients, as the prover is about to read it.
       if (watch.instances.indexOf(instance) < count)

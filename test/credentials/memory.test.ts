@@ -5,11 +5,14 @@ import { join } from 'node:path';
 import { runInNewContext } from 'node:vm';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { watchWasm } from '../../bench/instruments/cores.js';
+import { readInfo } from '../../js/credentials/info.js';
+import { readPolicy } from '../../js/credentials/policy.js';
+import { encodePolicy } from '../../js/credentials/policy-encoding.js';
 import { createRunner } from '../../js/credentials/prover/instance.js';
 import { freshCopy } from '../support/fresh.js';
 import { ROOT } from '../support/install.js';
 import { overflowing } from '../support/interrupt.js';
-import { fromHex, utf8 } from '../support/vectors.js';
+import { fromHex } from '../support/vectors.js';
 import { PROOF_SEED, SECRET_NAMES, scan, VECTOR } from './secrets.js';
 import {
   addonOf,
@@ -91,10 +94,10 @@ test('a trap wipes the instance; until then the scanner does find each secret', 
 describe('after a call that is cut short, the next gives the same bytes as ever', async () => {
   const credential = await credentialOf(freshCopy(ENTRY), VECTOR);
   const module = new WebAssembly.Module(readFileSync(join(ROOT, 'js/wasm/prover/simd128.wasm')));
-  const terms = [utf8('a'), new Uint8Array(16), new Uint32Array(12), undefined, 1];
-  const proving = ['present', credential.toBytes(), 0, PROOF_SEED, ...terms];
+  const encoded = encodePolicy(readPolicy(policyWith(), readInfo(credential.info, '')));
+  const proving = ['present', credential.toBytes(), encoded, 0, PROOF_SEED];
   const presentation = createRunner(module)(proving);
-  const verifying = ['verify', presentation, credential.info.toBytes(), ...terms];
+  const verifying = ['verify', presentation, credential.info.toBytes(), encoded];
   const claims = createRunner(module)(verifying);
 
   test('which are those of the addon', async () => {
@@ -134,7 +137,7 @@ test('a panic in the addon is a rejection, and the next call works', async () =>
   const credential = await credentialOf(api, VECTOR);
   const { present } = addonOf();
   // The binding panics on a seed of another length, which only a fault of the package can bring.
-  const faulty = (bytes, counter, _, ...terms) => present(bytes, counter, fromHex('00'), ...terms);
+  const faulty = (bytes, encoded, counter) => present(bytes, encoded, counter, fromHex('00'));
   const error = await replacing(addonOf(), 'present', faulty, () =>
     failureOf(() => credential.present(policy)),
   );
@@ -148,6 +151,6 @@ test('the copies that JavaScript gives the prover are wiped', async () => {
   const credential = await credentialOf(api, VECTOR);
   const spy = vi.fn(addonOf().present);
   await replacing(addonOf(), 'present', spy, () => credential.present(policy));
-  const [[bytes, , seed]] = spy.mock.calls;
+  const [[bytes, , , seed]] = spy.mock.calls;
   expect([bytes, seed]).toEqual([new Uint8Array(credential.toBytes().length), new Uint8Array(32)]);
 });

@@ -67,14 +67,17 @@ describe.each(ENTRIES)('%s', async (entry) => {
     const places = [...Array(48).keys(), ...Array.from({ length: 48 }, () => randomInt(length))];
     const others = [
       ...[0, 1, 37, 41, 1000, length - 1].map((end) => presentation.subarray(0, end)),
-      ...[0, 1, 0xff].map((byte) => changed(new Uint8Array(length).fill(byte), 0, 1)),
+      ...[0, 1, 0xff].map((byte) => changed(new Uint8Array(length).fill(byte), 0, 2)),
       ...[1, 32, 72_000 - length].map((more) => Buffer.concat([presentation, Buffer.alloc(more)])),
       Buffer.concat([presentation.subarray(0, 41), randomBytes(length - 41)]),
       ...places.map((at) => changed(presentation, at, presentation[at] ^ (1 << (at % 8)))),
       ...places.map((at) => changed(presentation, at, presentation[at] === 0xff ? 0 : 0xff)),
     ];
     for (const [index, bytes] of others.entries()) {
-      expect(await verify(bytes), `case ${index} of ${places}`).toEqual(refusal);
+      const isFormat2 = (bytes[0] ?? 2) === 2;
+      expect(await verify(bytes), `case ${index} of ${places}`).toEqual(
+        isFormat2 ? refusal : { ok: false, reason: 'unsupported-format' },
+      );
     }
     expect(await verify(presentation)).toEqual(verdict);
   });
