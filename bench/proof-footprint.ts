@@ -7,7 +7,7 @@ import { watchWasm } from './instruments/cores.js';
 import { splitProbe } from './site.js';
 import { measureSize, type Size } from './size.js';
 
-export const PROOF_TARGETS = { brotliBytes: 400_000, memoryBytes: 64 * 2 ** 20 };
+export const PROOF_TARGETS = { brotliBytes: 200_000, memoryBytes: 16 * 2 ** 20 };
 
 /** For each build of the prover: its file, and every other file but the other build's. */
 export async function proverDownloads(): Promise<Size[]> {

@@ -39,11 +39,17 @@ type Api = Pick<
   'CredentialIssuer' | 'requestCredential' | 'verifyPresentation'
 >;
 
-/** One attribute of each type, and a policy that shows one, bounds two and has a quota. */
-export async function sampleCredential({ CredentialIssuer, requestCredential }: Api): Promise<{
+export interface Sample {
+  issuer: credentials.CredentialIssuer;
   credential: credentials.Credential;
   policy: credentials.Policy;
-}> {
+}
+
+/** One attribute of each type, and a policy that shows one, bounds two and has a quota. */
+export async function sampleCredential({
+  CredentialIssuer,
+  requestCredential,
+}: Api): Promise<Sample> {
   const schema = { born: 'date', country: 'text', member: 'boolean', tier: 'integer' } as const;
   const attributes = { born: '1990-05-17', country: 'NZ', member: true, tier: 3 };
   const issuer = CredentialIssuer.fromSeed(new Uint8Array(32), schema);
@@ -57,7 +63,7 @@ export async function sampleCredential({ CredentialIssuer, requestCredential }: 
     scope: new Uint8Array(8),
     limit: LIMIT,
   };
-  return { credential, policy };
+  return { issuer, credential, policy };
 }
 
 type Presenter = (
@@ -70,9 +76,18 @@ type Presenter = (
 export async function proofSubject(
   name: string,
   api: Api,
-  present: Presenter = (credential, ...rest) => credential.present(...rest),
+  present?: Presenter,
 ): Promise<ProofSubject> {
-  const { credential, policy } = await sampleCredential(api);
+  return createSubject(name, api, await sampleCredential(api), present);
+}
+
+/** {@link proofSubject}, for a sample of the caller's. */
+export function createSubject(
+  name: string,
+  api: Api,
+  { credential, policy }: Sample,
+  present: Presenter = (credential, ...rest) => credential.present(...rest),
+): ProofSubject {
   let last: Uint8Array = new Uint8Array(0);
   // A verifier sends a new nonce each time.
   const makePolicy = (round: number): credentials.Policy => ({
