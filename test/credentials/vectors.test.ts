@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { NATIVE_BACKENDS, WASM_BACKENDS } from '../support/backends.js';
 import { installInto, remove, temporaryFolder } from '../support/install.js';
+import { loadPresentations } from '../support/presentations.js';
 import { fromHex, loadVectors, toHex } from '../support/vectors.js';
 import {
   addonOf,
@@ -209,6 +210,20 @@ describe.each(provers)('sets, lists and named tags on $label', (prover) => {
       for (const other of [undefined, issuerName.toUpperCase()]) {
         expect(await verify({ issuerName: other })).toEqual({ ok: false, reason: 'invalid-proof' });
       }
+    }),
+  );
+});
+
+const { valid, invalid } = loadPresentations();
+
+describe.each(provers)('stored presentations on $label', ({ use }) => {
+  test.each([...valid, ...invalid])('$id', (vector) =>
+    use(async (api) => {
+      const info = api.IssuerInfo.fromBytes(vector.info);
+      const policy = { ...vector.policy };
+      if (policy.revoked) policy.revoked = api.RevocationList.fromBytes(policy.revoked, info);
+      const verdict = await api.verifyPresentation(vector.presentation, info, policy);
+      expect(verdict).toStrictEqual(vector.verdict);
     }),
   );
 });
