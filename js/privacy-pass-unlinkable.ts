@@ -28,6 +28,7 @@ export {
   type UnlinkableRouteOptions,
   type Visit,
 } from './privacy-pass/unlinkable/server/origin.js';
+export type { BrowserRefusal, RefusalPage } from './privacy-pass/unlinkable/server/refusal-page.js';
 export { clearWallet } from './privacy-pass/unlinkable/wallets/contents.js';
 export { indexedDbWallet } from './privacy-pass/unlinkable/wallets/indexed-db.js';
 export { memoryWallet, type Wallet } from './privacy-pass/unlinkable/wallets/wallet.js';

@@ -42,7 +42,7 @@ export interface HttpRefusal extends Refusal<string> {
   parameters?: string;
 }
 
-/** A request that is let in. It has no escort if an outer guard has let it in already. */
+/** A request that is let in. It may have no escort if an outer guard has let it in already. */
 export interface Admission<Verdict> {
   ok: true;
   verdict: Verdict;
@@ -55,10 +55,28 @@ export interface Gate<Verdict extends { ok: true }> {
   challenge(): string;
   /** Lets a request in, refuses it, or answers it in place of the route. */
   admit(request: Request): Promise<Admission<Verdict> | HttpRefusal | Response>;
+  /** Gives a refusal another body, such as a page for a browser. */
+  present?(answer: Response, refused: HttpRefusal, request: Request): Response | Promise<Response>;
 }
 
 /** The token may be good, so a new challenge would only waste another. */
 const OUR_FAULTS = ['store-full', 'store-failed', 'internal'];
+
+export const isOurFault = (reason: string): boolean => OUR_FAULTS.includes(reason);
+
+/** Tells the hook, if there is one. Otherwise it logs the origin's own failures. */
+export function reportRefusal(
+  onRefusal: RouteOptions<string>['onRefusal'],
+  { reason, cause }: Refusal<string>,
+  request: Request,
+): void {
+  if (onRefusal) {
+    const told = cause === undefined ? { reason } : { reason, cause };
+    void notifyHook('onRefusal', () => onRefusal(told, request));
+  } else if (isOurFault(reason)) {
+    logFailure(`a visitor was refused: ${reason}`, cause);
+  }
+}
 
 export function guard<Verdict extends { ok: true }, Rest extends unknown[]>(
   gate: Gate<Verdict>,
@@ -70,8 +88,8 @@ export function guard<Verdict extends { ok: true }, Rest extends unknown[]>(
   const onRefusal = options.onRefusal as RouteOptions<string>['onRefusal'];
   if (onRefusal !== undefined) checkFunction(onRefusal, 'options.onRefusal');
 
-  function turnAway(refused: HttpRefusal, request: Request): Response {
-    const { reason, cause, retryAfter, status = OUR_FAULTS.includes(reason) ? 503 : 401 } = refused;
+  function turnAway(refused: HttpRefusal, request: Request): Response | Promise<Response> {
+    const { reason, retryAfter, status = isOurFault(reason) ? 503 : 401 } = refused;
     // They are exposed even without `cors`, for an application that has CORS of its own.
     const headers: Record<string, string> = {
       'cache-control': 'no-store',
@@ -84,13 +102,9 @@ export function guard<Verdict extends { ok: true }, Rest extends unknown[]>(
     } catch (failure) {
       return turnAway({ ok: false, reason: 'internal', cause: failure }, request);
     }
-    if (onRefusal) {
-      const told = cause === undefined ? { reason } : { reason, cause };
-      void notifyHook('onRefusal', () => onRefusal(told, request));
-    } else if (OUR_FAULTS.includes(reason)) {
-      logFailure(`a visitor was refused: ${reason}`, cause);
-    }
-    return buildRefusal(status, reason, headers);
+    reportRefusal(onRefusal, refused, request);
+    const answer = buildRefusal(status, reason, headers);
+    return gate.present?.(answer, refused, request) ?? answer;
   }
 
   return async (request, ...rest) => {

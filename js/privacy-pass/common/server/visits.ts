@@ -11,7 +11,7 @@ import { sha256 } from '../wire/sha256.js';
 import { readUrl } from './http.js';
 import { type Redeemer, type Refusal, refuse } from './redeemer.js';
 
-const MAX_REDIRECTS = 3;
+export const MAX_REDIRECTS = 3;
 
 /** Where an adapter says which of the `Request`s that it makes stand for the same one. */
 export const SAME_REQUEST: unique symbol = Symbol.for('zkdilithium.request');
@@ -73,10 +73,15 @@ export class Visits<Proven> {
     };
   }
 
-  async #grantRedirect(ticket: Ticket, request: Request, response: Response): Promise<void> {
-    const method = predictMethod(response.status, request.method);
+  /** Whether a URL is on this origin. */
+  isOwn({ protocol, hostname, port }: URL): boolean {
+    return canonicalName(`${hostname}:${port || (protocol === 'http:' ? 80 : 443)}`) === this.#name;
+  }
+
+  /** Where an answer redirects to, if that is on this origin. */
+  findRedirect(request: Request, response: Response): URL | undefined {
     const location = response.headers.get('location');
-    if (!method || location === null || ticket.redirects >= MAX_REDIRECTS) return;
+    if (!predictMethod(response.status, request.method) || location === null) return undefined;
     const { pathname = '/', search = '' } = readUrl(request) ?? {};
     // A header's characters stand for bytes, and `fetch` reads those of `Location` as UTF-8.
     const escaped = location.replace(
@@ -84,10 +89,14 @@ export class Visits<Proven> {
       (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`,
     );
     const target = parseUrl(escaped, parseUrl(`https://${this.#name}${pathname}${search}`));
-    if (!target) return;
-    const port = target.port || (target.protocol === 'http:' ? 80 : 443);
     // A redirect to another server may be the page itself, as a signed link to a download is.
-    if (canonicalName(`${target.hostname}:${port}`) !== this.#name) return;
+    return target && this.isOwn(target) ? target : undefined;
+  }
+
+  async #grantRedirect(ticket: Ticket, request: Request, response: Response): Promise<void> {
+    const method = predictMethod(response.status, request.method);
+    const target = this.findRedirect(request, response);
+    if (!method || !target || ticket.redirects >= MAX_REDIRECTS) return;
     const grant = nameGrant(ticket, ticket.redirects + 1, method, target);
     const refused = await this.#redeemer.spend(grant, ticket.expiry);
     if (refused?.reason.startsWith('store-')) {

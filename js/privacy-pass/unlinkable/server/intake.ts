@@ -27,16 +27,19 @@ export class Intake {
   }
 
   /**
-   * The token in a request's body. A body is charged for its bytes as they arrive, and not for its
+   * A token, or a form with one. A body is charged for its bytes as they arrive, and not for its
    * connection, so clients that send next to nothing keep nobody out. It throws if the server has
    * let something else read the body.
    */
-  async read(request: Request): Promise<OwnedBytes | BodyFault | 'busy' | 'malformed'> {
-    if (Number(request.headers.get('content-length')) > MAX_TOKEN_LENGTH) return 'too-long';
+  async read(
+    request: Request,
+    maxLength = MAX_TOKEN_LENGTH,
+  ): Promise<OwnedBytes | BodyFault | 'busy' | 'malformed'> {
+    if (Number(request.headers.get('content-length')) > maxLength) return 'too-long';
     const upload = new AbortController();
     try {
       const body = await readBody(request, {
-        maxLength: MAX_TOKEN_LENGTH,
+        maxLength,
         timeout: this.#bodyTimeout,
         signal: upload.signal,
         onGrow: (bytes) => this.#charge(upload, bytes),

@@ -16,7 +16,7 @@ import {
   ROUTE_OPTIONS,
   type RouteOptions,
 } from '../../common/server/guard.js';
-import { BODY_TIMEOUT } from '../../common/server/http.js';
+import { BODY_TIMEOUT, checkRequest } from '../../common/server/http.js';
 import {
   COMMON_OPTIONS,
   type CommonOriginOptions,
@@ -44,8 +44,12 @@ import {
 } from '../wire/messages.js';
 import { encodeRules, type RoutePolicy, type RouteRules, readRouteRules } from '../wire/policy.js';
 import { readIssuerInfos, selectFittingKeys } from './credential-keys.js';
+import { checkEntranceOptions, ENTRANCE_OPTIONS } from './entrance.js';
+import { takeForm } from './entry-form.js';
 import { Intake } from './intake.js';
-import { type Finish, Gatehouse, PassGate } from './pass-gate.js';
+import { Gatehouse, PassGate } from './pass-gate.js';
+import type { Finish, PassRoute } from './pass-route.js';
+import type { RefusalPage } from './refusal-page.js';
 
 /** Options for {@link UnlinkableOrigin}. An unknown option is a `TypeError`. */
 export interface UnlinkableOriginOptions extends CommonOriginOptions {
@@ -69,9 +73,17 @@ export interface UnlinkableOriginOptions extends CommonOriginOptions {
 export interface UnlinkableRouteOptions extends RoutePolicy, RouteOptions<UnlinkableRefusalReason> {
   /**
    * For how many seconds, up to a day, a pass can be used again. Its requests are then linkable to
-   * each other, and are not counted. By default a pass works once.
+   * each other, and are not counted. By default a program's pass works once, and a browser's opens
+   * one path and query for ten minutes.
    */
   passLifetime?: number | undefined;
+  /**
+   * The URLs of the wallets' pages that may send browsers in. A browser that is refused then gets a
+   * page with a link to each. {@link UnlinkableOrigin.enter} takes their answers.
+   */
+  wallets?: readonly string[] | undefined;
+  /** Gives the HTML for a browser that is refused, in place of the built-in page. */
+  refusalPage?: RefusalPage | undefined;
 }
 
 /** Why a token or a pass was refused. Later releases may add reasons. */
@@ -94,6 +106,10 @@ export type UnlinkableRefusalReason =
   | 'invalid-proof'
   /** The pass has expired, or is not for this route. */
   | 'invalid-pass'
+  /** A form was posted from a page that is not one of `wallets`. */
+  | 'unknown-wallet'
+  /** A form's return address is not on this origin. */
+  | 'foreign-return'
   /** The tag or the pass has been accepted before. Every token past the limit repeats a tag. */
   | 'spent'
   /** Too many tokens are arriving or waiting. This one may be sent again. */
@@ -199,7 +215,7 @@ export class UnlinkableOrigin {
     handler: ProtectedHandler<Visit, Rest>,
     options: UnlinkableRouteOptions = {},
   ): (request: Request, ...rest: Rest) => Promise<Response> {
-    const known = [...RULE_FIELDS, 'passLifetime', ...ROUTE_OPTIONS] as const;
+    const known = [...RULE_FIELDS, 'passLifetime', ...ENTRANCE_OPTIONS, ...ROUTE_OPTIONS] as const;
     const fields = checkFields(options, 'options', known);
     const rules = this.#readRules(fields, 'options');
     const lifetime = checkInteger(
@@ -208,7 +224,7 @@ export class UnlinkableOrigin {
       0,
       MAX_DURATION,
     );
-    const gate = new PassGate(this.#gatehouse, {
+    const route: PassRoute = {
       binding: JSON.stringify([
         this.#audience,
         this.#issuerName,
@@ -223,9 +239,19 @@ export class UnlinkableOrigin {
       challenge: () => this.#header(this.#redeemer.current(), rules, lifetime),
       redeem: (token, finish) => this.#redeem(token, rules, finish),
       trusts: (keyId) => this.#keys.some(({ id }) => toBase64url(id) === keyId),
-    });
+    };
+    const gate = new PassGate(this.#gatehouse, route, checkEntranceOptions(fields));
     return guard(gate, handler, fields);
   }
+
+  /**
+   * Serves `/.well-known/zkdilithium/enter`, where a wallet posts the token for any route with
+   * `wallets`. A guard that gets requests for that path does so by itself.
+   */
+  readonly enter = async (request: Request): Promise<Response> => {
+    checkRequest(request);
+    return takeForm(request, this.#gatehouse.entrances);
+  };
 
   /** The current challenge, and its `WWW-Authenticate` value, for a transport of your own. */
   async challenge(policy: RoutePolicy = {}): Promise<{ challenge: OwnedBytes; header: string }> {

@@ -11,66 +11,34 @@ import { toBase64url } from '../../../shared/base64url.js';
 import type { OwnedBytes } from '../../../shared/types.js';
 import type { Admission, Gate, HttpRefusal } from '../../common/server/guard.js';
 import { buildIssued, readUrl } from '../../common/server/http.js';
-import { type Genuine, type Redeemer, type Refusal, refuse } from '../../common/server/redeemer.js';
+import { type Redeemer, type Refusal, refuse } from '../../common/server/redeemer.js';
 import { type Ticket, Visits } from '../../common/server/visits.js';
 import { MAX_SKEW } from '../../common/skew.js';
 import { type AuthParameters, privateTokenEntries } from '../../common/wire/auth-syntax.js';
 import { hasMediaType } from '../../common/wire/body.js';
+import { ENTER_PATH } from '../../common/wire/entry.js';
 import { MAX_AUTHORIZATION, readParameter } from '../../common/wire/headers.js';
 import { MAX_PASS_LENGTH, passHeader, REDEMPTION } from '../wire/messages.js';
-import type { Intake } from './intake.js';
+import { Entrance, type EntranceOptions } from './entrance.js';
+import { takeForm } from './entry-form.js';
+import { addStatus, type PassRoute } from './pass-route.js';
 import { digestText, type Pass, Passes } from './passes.js';
-
-/**
- * Makes the verdict on a good proof, and names the record to spend for it, which is usually `tag`.
- * It runs before that is spent, so that it may still refuse.
- */
-export type Finish<Verdict> = (
-  attributes: Attributes,
-  keyId: string,
-  tag: string,
-) => Genuine<Verdict> | Refusal<'too-long'>;
-
-/** What a gate needs of its origin. Times are in milliseconds. */
-export interface PassRoute {
-  /** Text that names the origin, the issuer and the policy. */
-  binding: string;
-  /** 0 for a pass that works once. */
-  lifetime: number;
-  clockSkew: number;
-  intake: Intake;
-  redeemer: Redeemer;
-  challenge(): string;
-  redeem<Verdict extends { ok: true }>(
-    token: Uint8Array,
-    finish: Finish<Verdict>,
-  ): Promise<Verdict | Refusal<string>>;
-  trusts(keyId: string): boolean;
-}
-
-/** A program may make a route for each request, with a policy of its own. */
-const MAX_POLICIES = 4096;
+import { Registry } from './registry.js';
 
 /** What all the gates of one origin share. */
 export class Gatehouse {
+  readonly name: string;
   readonly passes: Passes;
   readonly visits: Visits<Pass>;
   /** By the digest of the policy. The outermost guard checks the proof for an inner one. */
-  readonly routes = new Map<string, PassRoute>();
+  readonly routes = new Registry<PassRoute>();
+  /** Those of the routes that have `wallets`, by their ids. */
+  readonly entrances = new Registry<Entrance>();
 
   constructor(name: string, redeemer: Redeemer) {
+    this.name = name;
     this.passes = new Passes(name, (text) => redeemer.mac(text));
     this.visits = new Visits(name, redeemer);
-  }
-
-  /** Lists a route as the one that was needed last. */
-  register(policy: string, route: PassRoute): void {
-    this.routes.delete(policy);
-    for (const oldest of this.routes.keys()) {
-      if (this.routes.size < MAX_POLICIES) break;
-      this.routes.delete(oldest);
-    }
-    this.routes.set(policy, route);
   }
 }
 
@@ -78,47 +46,72 @@ type Admitted = { ok: true; attributes: Attributes };
 
 const MINUTE = 60_000;
 
-/** For a refused token. Any other gets 401 and a challenge, or 503 if the origin is at fault. */
-const STATUSES: Record<string, number> = {
-  'too-slow': 408,
-  'too-long': 413,
-  spent: 429,
-  busy: 503,
-};
-
 const digestPath = (request: Request): string => digestText(readUrl(request)?.pathname ?? '');
 
 export class PassGate implements Gate<Admitted> {
   readonly #house: Gatehouse;
   readonly #route: PassRoute;
   readonly #policy: string;
+  readonly #entrance: Entrance | undefined;
 
-  constructor(house: Gatehouse, route: PassRoute) {
+  constructor(house: Gatehouse, route: PassRoute, browsers: EntranceOptions | undefined) {
     this.#house = house;
     this.#route = route;
     this.#policy = digestText(route.binding);
-    house.register(this.#policy, route);
+    house.routes.register(this.#policy, route);
+    this.#entrance = browsers && new Entrance(house, route, this.#policy, browsers);
+    if (this.#entrance) house.entrances.register(this.#entrance.id, this.#entrance);
   }
 
   challenge(): string {
-    return this.#route.challenge();
+    const entrance = this.#entrance;
+    if (!entrance) return this.#route.challenge();
+    this.#house.entrances.register(entrance.id, entrance);
+    return `${this.#route.challenge()}, entrance="${entrance.id}"`;
+  }
+
+  present(answer: Response, refused: HttpRefusal, request: Request): Response | Promise<Response> {
+    return this.#entrance?.present(answer, refused, request) ?? answer;
   }
 
   async admit(request: Request): Promise<Admission<Admitted> | HttpRefusal | Response> {
     try {
+      const { entrances } = this.#house;
+      if (entrances.latest && readUrl(request)?.pathname === ENTER_PATH) {
+        return await takeForm(request, entrances);
+      }
       const unready = await this.#route.redeemer.prepare();
       if (unready) return unready;
       const admitted = this.#house.visits.find(request);
-      if (admitted) return this.#checkPolicy(admitted, request);
+      if (admitted) {
+        const byCookie = this.#policy in admitted.shown ? undefined : this.#takeCookie(request);
+        return byCookie?.ok ? byCookie : this.#checkPolicy(admitted, request);
+      }
       const field = request.headers.get('authorization') ?? '';
       const entries = field.length > MAX_AUTHORIZATION ? [undefined] : privateTokenEntries(field);
       if (request.method === 'POST' && hasMediaType(request, REDEMPTION.request)) {
         return await this.#takeToken(request, entries[0]);
       }
-      return entries.length === 0 ? refuse('missing') : await this.#takePass(request, entries[0]);
+      if (entries.length === 0) return this.#takeCookie(request);
+      return await this.#takePass(request, entries[0]);
     } catch (cause) {
       return { ok: false, reason: 'internal', cause };
     }
+  }
+
+  /** A browser has a cookie for each policy, so it needs no steps. */
+  #takeCookie(request: Request): Admission<Admitted> | HttpRefusal {
+    if (!this.#entrance) return refuse('missing');
+    const claims = this.#entrance.openCookie(request);
+    if (!claims.ok) return claims;
+    const { id, expiry, keyId, attributes } = claims;
+    const verdict = { ok: true, attributes: { ...attributes } } as const;
+    const extend = this.#entrance.escort(request, claims);
+    if (this.#house.visits.find(request)) return { ok: true, verdict, escort: extend };
+    const shown = { [this.#policy]: attributes };
+    const pass = { id, expiry, keyIds: [keyId], tag: '', path: undefined, shown };
+    const vouch = this.#house.visits.escort(request, pass);
+    return { ok: true, verdict, escort: (serve) => extend(() => vouch(serve)) };
   }
 
   /** The pass in these credentials, if it is genuine and has not expired. */
@@ -148,7 +141,7 @@ export class PassGate implements Gate<Admitted> {
     earlier?: Pass,
   ): Promise<Response | HttpRefusal> {
     const token = await route.intake.read(request);
-    if (typeof token === 'string') return this.#addStatus(refuse(token));
+    if (typeof token === 'string') return addStatus(refuse(token), route);
     const verdict = await route.redeem<{ ok: true; pass: OwnedBytes }>(
       token,
       (attributes, keyId, tag) => {
@@ -171,23 +164,13 @@ export class PassGate implements Gate<Admitted> {
         return { ok: true, id, verdict: { ok: true, pass } };
       },
     );
-    return verdict.ok ? buildIssued(verdict.pass, REDEMPTION.response) : this.#addStatus(verdict);
+    return verdict.ok ? buildIssued(verdict.pass, REDEMPTION.response) : addStatus(verdict, route);
   }
 
   #computeShortExpiry(): number {
     const { redeemer, clockSkew } = this.#route;
     // On a whole minute, because the memory sorts its records by their expiry.
     return Math.ceil((redeemer.now() + clockSkew) / MINUTE + 1) * MINUTE;
-  }
-
-  #addStatus(refused: Refusal<string>): HttpRefusal {
-    const { reason } = refused;
-    const status = STATUSES[reason];
-    if (reason === 'busy') return { ...refused, status, retryAfter: 1 };
-    if (reason !== 'spent') return { ...refused, status };
-    const { redeemer } = this.#route;
-    const retryAfter = Math.ceil((redeemer.current().end - redeemer.now()) / 1000);
-    return { ...refused, status, retryAfter };
   }
 
   async #takePass(
@@ -234,7 +217,7 @@ export class PassGate implements Gate<Admitted> {
   #checkPolicy(pass: Pass, request: Request): Admission<Admitted> | HttpRefusal {
     const attributes = pass.shown[this.#policy];
     if (attributes) return { ok: true, verdict: { ok: true, attributes: { ...attributes } } };
-    this.#house.register(this.#policy, this.#route);
+    this.#house.routes.register(this.#policy, this.#route);
     const step = { passId: pass.id, policy: this.#policy, path: digestPath(request) };
     const parameters = `, step="${toBase64url(this.#house.passes.makeStep(step))}"`;
     return { ...refuse('invalid-pass'), parameters };

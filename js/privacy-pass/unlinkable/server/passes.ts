@@ -37,6 +37,17 @@ export interface Step {
   path: string;
 }
 
+/** What a browser's pass says. Its policy and its page are under the MAC, and not in the cookie. */
+export interface CookieClaims {
+  id: string;
+  /** In milliseconds since 1970. */
+  expiry: number;
+  keyId: string;
+  attributes: Attributes;
+  /** How many redirects led from the page that was paid for to this one. */
+  redirects: number;
+}
+
 /** Keeps a pass short, however long its path and policies are. */
 export function digestText(text: string): string {
   return toBase64url(sha256(toUtf8(text) as Uint8Array).subarray(0, 24));
@@ -67,6 +78,15 @@ export class Passes {
 
   openStep(step: Uint8Array | undefined): Step | undefined {
     return this.#unseal('step', step);
+  }
+
+  /** @param place - A digest of what the cookie opens. */
+  makeCookie(claims: CookieClaims, place: string): OwnedBytes {
+    return this.#seal(`cookie:${place}`, claims);
+  }
+
+  openCookie(cookie: Uint8Array | undefined, place: string): CookieClaims | undefined {
+    return this.#unseal(`cookie:${place}`, cookie);
   }
 
   #seal(kind: string, value: object): OwnedBytes {

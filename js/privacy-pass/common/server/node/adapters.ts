@@ -90,7 +90,7 @@ export function nodeGuard<Options>(
     };
     try {
       const response = request ? await route(request, proceed) : refuseUnusable();
-      if (head) head.release();
+      if (head) head.release(response);
       else await sendAnswer(response, outgoing);
     } catch (error) {
       // `next` could take an error for a yes.

@@ -12,7 +12,10 @@ function listHeaders(given: unknown): [string, OutgoingHttpHeader][] {
   return given.flatMap((name, at) => (at % 2 === 0 ? [[name, given[at + 1]]] : []));
 }
 
-/** Watches for the head, to make it private, and to hold a redirect back until it is recorded. */
+/**
+ * Watches for the head, to make it private, and to hold a redirect back until it is recorded. Its
+ * head waits too, because the guard may have a cookie to add for the target.
+ */
 export class ProtectedHead {
   /** Resolves to the status and `Location` once the head is fixed, or the client has left. */
   readonly written: Promise<Response>;
@@ -27,22 +30,28 @@ export class ProtectedHead {
       // Node calls `writeHead` itself if the handler does not. `writeHeader` is its older name.
       for (const name of ['writeHead', 'writeHeader']) {
         this.#wrap(name, (writeHead, [status, ...rest]) => {
+          if (this.#held) return outgoing;
           if (outgoing.headersSent) return writeHead(status, ...rest);
-          const result = this.#writePrivately(writeHead, status, rest);
-          const location = this.#findRedirect();
+          const line = this.#takeHeaders(status, rest);
+          const location = this.#findRedirect(Number(status));
           if (location === undefined) {
+            const result = this.#writePrivately(writeHead, line);
             resolve(new Response());
-          } else {
-            this.#held = [];
-            resolve(new Response(null, { status: outgoing.statusCode, headers: { location } }));
+            return result;
           }
-          return result;
+          const redirect = new Response(null, { status: Number(status), headers: { location } });
+          this.#held = [() => this.#writePrivately(writeHead, line)];
+          outgoing.statusCode = redirect.status;
+          // To the handler, and to whatever might answer after it, the head has gone.
+          Object.defineProperty(outgoing, 'headersSent', { value: true, configurable: true });
+          resolve(redirect);
+          return outgoing;
         });
       }
     });
     for (const name of ['write', 'end', 'flushHeaders']) {
       this.#wrap(name, (send, args) => {
-        if (!outgoing.headersSent && this.#findRedirect() !== undefined) {
+        if (!outgoing.headersSent && this.#findRedirect(outgoing.statusCode) !== undefined) {
           outgoing.writeHead(outgoing.statusCode);
         }
         if (!this.#held) return send(...args);
@@ -52,16 +61,20 @@ export class ProtectedHead {
     }
   }
 
-  /** Sends what was held back. */
-  release(): void {
-    const held = this.#held ?? [];
+  /** Sends what was held back, with the cookies that the guard has put on `written`. */
+  release(answer: Response): void {
+    const held = this.#held;
+    if (!held) return;
     this.#held = undefined;
+    Reflect.deleteProperty(this.#outgoing, 'headersSent');
+    for (const cookie of answer.headers.getSetCookie()) {
+      this.#outgoing.appendHeader('set-cookie', cookie);
+    }
     for (const send of held) send();
   }
 
-  #findRedirect(): string | undefined {
-    const { statusCode } = this.#outgoing;
-    if (statusCode < 300 || statusCode > 399) return undefined;
+  #findRedirect(status: number): string | undefined {
+    if (!(status >= 300 && status <= 399)) return undefined;
     return this.#outgoing.getHeader('location')?.toString();
   }
 
@@ -71,13 +84,18 @@ export class ProtectedHead {
     if (original) methods[name] = (...args) => wrapper(original, args);
   }
 
-  #writePrivately(writeHead: Method, status: unknown, [second, third]: unknown[]): unknown {
+  /** Sets the headers among `writeHead`'s arguments, and gives the other arguments. */
+  #takeHeaders(status: unknown, [second, third]: unknown[]): unknown[] {
     const outgoing = this.#outgoing;
     const hasReason = typeof second === 'string';
     const given = listHeaders(hasReason ? third : (third ?? second));
     for (const [name] of given) outgoing.removeHeader(name);
     for (const [name, value] of given) outgoing.appendHeader(name, value as string);
+    return hasReason ? [status, second] : [status];
+  }
 
+  #writePrivately(writeHead: Method, line: unknown[]): unknown {
+    const outgoing = this.#outgoing;
     const { setHeader, appendHeader } = outgoing;
     const headers: HeaderAccess = {
       keys: () => outgoing.getHeaderNames(),
@@ -95,7 +113,7 @@ export class ProtectedHead {
       });
     }
     try {
-      return hasReason ? writeHead(status, second) : writeHead(status);
+      return writeHead(...line);
     } finally {
       Object.assign(outgoing, { setHeader, appendHeader });
     }

@@ -8,16 +8,31 @@ import { finished } from 'node:stream';
 import { createHeaders } from '@remix-run/node-fetch-server';
 import { parseUrl } from '../../names.js';
 import { BodyTakenError } from '../../wire/body.js';
+import { ENTER_PATH, FORM_TYPE } from '../../wire/entry.js';
 import { SAME_REQUEST } from '../visits.js';
 
 /** What Express and its body parsers add to a request. */
 type Incoming = IncomingMessage & { originalUrl?: string; body?: unknown };
+
+/** A wallet's form, if `express.urlencoded()` has read it. Many sites mount that in front of all routes. */
+function restoreForm({
+  originalUrl,
+  readableEnded,
+  headers,
+  body,
+}: Incoming): BodyInit | undefined {
+  const isForm = originalUrl === ENTER_PATH && headers['content-type']?.startsWith(FORM_TYPE);
+  if (!isForm || !readableEnded || !body) return undefined;
+  return new URLSearchParams(body as Record<string, string>);
+}
 
 /** The body as a stream that leaves `incoming` alone until it is read. */
 function openBody(incoming: Incoming, outgoing: ServerResponse): BodyInit {
   if (incoming.readableEnded && incoming.body instanceof Uint8Array) {
     return incoming.body as Uint8Array<ArrayBuffer>;
   }
+  const form = restoreForm(incoming);
+  if (form) return form;
   let stop: (() => void) | undefined;
   // Node drops what is unread when the answer has been sent. The part that came is not the body.
   const late = (): Error => new Error('the answer was sent before the body was read');

@@ -1,0 +1,33 @@
+/** The addresses that a browser is sent to: a site's own, and those of wallets. */
+
+import { checkString } from '../../../shared/arguments.js';
+import { parseUrl } from '../../common/names.js';
+import { readUrl } from '../../common/server/http.js';
+
+/** Browsers treat these hosts as secure without TLS. */
+const isLoopback = ({ hostname }: URL): boolean =>
+  /^((.+\.)?localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+
+/** Whether an address is one that a token or a pass may travel to. */
+export const isSecure = (url: URL): boolean =>
+  (url.protocol === 'https:' || isLoopback(url)) && url.username + url.password === '';
+
+export function checkWalletUrl(value: unknown, name: string): URL {
+  const url = parseUrl(checkString(value, name));
+  if (url && isSecure(url) && !url.href.includes('#')) return url;
+  throw new TypeError(
+    `${name} must be the https URL of a wallet's page, such as https://wallet.example/, with no fragment. Only loopback may use http`,
+  );
+}
+
+/**
+ * A request's URL as the browser has it. The host is the configured name, since anyone can choose a
+ * `Host` header. The scheme is HTTPS, which a proxy may have ended, unless the name is on loopback.
+ */
+export function locatePage(name: string, request: Request): URL {
+  const { protocol, pathname = '/', search = '' } = readUrl(request) ?? {};
+  const secure = new URL(`https://${name}${pathname}${search}`);
+  const isPlain = protocol === 'http:' && request.headers.get('x-forwarded-proto') !== 'https';
+  const mayBePlain = isLoopback(secure) && secure.port !== '';
+  return isPlain && mayBePlain ? new URL(`http://${name}${pathname}${search}`) : secure;
+}
