@@ -1,6 +1,14 @@
 /** Builds `dist/` from `js/`: ESM, CJS, and ESM for each edge runtime. It needs no Rust. */
 
-import { cpSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { type BuildOptions, build } from 'rolldown';
 import { edgeWasm } from './lib/edge-wasm.js';
@@ -16,12 +24,17 @@ const listSources = (entries: Entry[]): string[] => entries.map(({ name }) => `j
 /** What the wasm and the native entry share. It makes one chunk, since Node pays for each file. */
 const SHARED = /[\\/]js[\\/](signer[\\/](api|common)|engine[\\/]platform)\.ts$/;
 
+function readLicence(folder: string): string {
+  const file = readdirSync(folder).find((name) => name.startsWith('LICENSE'));
+  return readFileSync(`${folder}/${file}`, 'utf8').replaceAll('\r', '');
+}
+
 /** The licence of each library that a chunk includes. */
 function collectLicences(moduleIds: readonly string[]): string {
   const library = /.*node_modules\/((?:@[^/]+\/)?[^/]+)/;
   const names = moduleIds.flatMap((id) => library.exec(id.replaceAll('\\', '/'))?.[1] ?? []);
   return [...new Set(names)]
-    .map((name) => `/*! Includes ${name}.\n${readFileSync(`node_modules/${name}/LICENSE`)}*/`)
+    .map((name) => `/*! Includes ${name}.\n${readLicence(`node_modules/${name}`)}*/`)
     .join('\n');
 }
 
@@ -36,6 +49,7 @@ function options(folder: string, format: 'esm' | 'cjs'): BuildOptions {
     input: listSources(ENTRIES),
     platform: format === 'cjs' ? 'node' : 'neutral',
     external: /^node:/,
+    resolve: { mainFields: ['module', 'main'] },
     plugins: [inlineWasm],
     transform: { target: 'es2022', define },
     output: {

@@ -63,12 +63,16 @@ export function openInput(path: string): AsyncIterable<Uint8Array> {
 }
 
 /** Gives a small file to `read`. Of a large one it takes just enough for the reader to refuse it. */
-export function load<T>(path: string, read: (saved: Uint8Array) => T): Promise<T> {
+export function load<T>(
+  path: string,
+  read: (saved: Uint8Array) => T,
+  maxLength = MAX_SAVED_LENGTH,
+): Promise<T> {
   return withLabel(describePath(path), async () => {
     let saved = Buffer.alloc(0);
     for await (const piece of openInput(path)) {
       saved = Buffer.concat([saved, piece]);
-      if (saved.length > MAX_SAVED_LENGTH) break;
+      if (saved.length > maxLength) break;
     }
     return read(saved);
   });

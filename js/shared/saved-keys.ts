@@ -39,6 +39,10 @@ const FENCE = /^[ \t]*```\w{0,10}[ \t]*$/gm;
 /** The byte order marks of UTF-16, which Windows PowerShell saves. All other text is UTF-8. */
 const MARKED: Record<string, string> = { '255,254': 'utf-16le', '254,255': 'utf-16be' };
 
+/** The text of a file, without its byte order mark. */
+export const decodeMarkedText = (saved: Uint8Array): string =>
+  new TextDecoder(MARKED[saved.subarray(0, 2).join()]).decode(saved);
+
 /** A share that chance does not reach: about a third of base64 is hex digits. */
 const MOSTLY = 0.9;
 
@@ -136,7 +140,7 @@ function decodeText(wanted: Wanted, saved: Saved): string | undefined {
     refuse(wanted, `is too large: in no form does it take over ${MAX_SAVED_LENGTH / 1024} KiB`);
   }
   if (typeof saved === 'string') return saved.replace(/^\ufeff/, '');
-  const text = new TextDecoder(MARKED[saved.subarray(0, 2).join()]).decode(saved);
+  const text = decodeMarkedText(saved);
   // Keys and signatures look random, so under half of their raw bytes are printable.
   const letters = dropInvisible(text);
   return letters.replace(/[^!-~]/g, '').length >= MOSTLY * letters.length ? text : undefined;
