@@ -1,6 +1,7 @@
 /** The load benchmark's rows for unlinkable tokens: redemptions a second, and a flood of bad bodies. */
 
 import type * as credentials from 'zkdilithium/credentials';
+import { memoryStore } from 'zkdilithium/privacy-pass';
 import {
   createUnlinkableToken,
   memoryWallet,
@@ -78,7 +79,13 @@ export async function loadTokens(
   const schema = { born: 'date', country: 'text' } as const;
   const key = api.CredentialIssuer.fromSeed(new Uint8Array(32), schema);
   const attributes = () => ({ born: '1990-05-17', country: 'NZ' });
-  const issuer = new UnlinkableIssuer({ name: 'issuer.example', keys: [key], attributes });
+  const issuer = new UnlinkableIssuer({
+    name: 'issuer.example',
+    keys: [key],
+    store: memoryStore(),
+    account: () => 'member',
+    attributes,
+  });
   // A proof takes far longer to make than to check, so the store forgets its tags after each round.
   const spent = new Set<string>();
   const quota = { limit: TOKENS, window: lastingWindow() };

@@ -6,6 +6,8 @@
 
 export type { Consent } from './privacy-pass/unlinkable/client/consent.js';
 export {
+  type ConfirmAccountOptions,
+  confirmAccount,
   type ObtainCredentialOptions,
   obtainCredential,
   type TrustedCredentialIssuer,
@@ -16,6 +18,8 @@ export {
   fetchWithCredential,
   type UnlinkableTokenOptions,
 } from './privacy-pass/unlinkable/client/visit.js';
+export type { EnrolmentLinkOptions } from './privacy-pass/unlinkable/members/codes.js';
+export type { KnownHolder } from './privacy-pass/unlinkable/members/loading.js';
 export {
   UnlinkableIssuer,
   type UnlinkableIssuerOptions,
@@ -32,4 +36,5 @@ export type { BrowserRefusal, RefusalPage } from './privacy-pass/unlinkable/serv
 export { clearWallet } from './privacy-pass/unlinkable/wallets/contents.js';
 export { indexedDbWallet } from './privacy-pass/unlinkable/wallets/indexed-db.js';
 export { memoryWallet, type Wallet } from './privacy-pass/unlinkable/wallets/wallet.js';
+export type { ConfirmedAccount } from './privacy-pass/unlinkable/wire/enrolment.js';
 export type { RoutePolicy } from './privacy-pass/unlinkable/wire/policy.js';

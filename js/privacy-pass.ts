@@ -33,4 +33,9 @@ export { memoryStore } from './privacy-pass/stores/memory.js';
 export { type RedisStoreOptions, redisStore } from './privacy-pass/stores/redis.js';
 export type { RedisClient } from './privacy-pass/stores/redis-clients.js';
 export { type SqliteDatabase, sqliteStore } from './privacy-pass/stores/sqlite.js';
-export type { SpentTokenStore, Store } from './privacy-pass/stores/store.js';
+export type {
+  MemberStore,
+  RecordChange,
+  SpentTokenStore,
+  Store,
+} from './privacy-pass/stores/store.js';

@@ -14,6 +14,16 @@ export type ErrorCode =
   | 'INVALID_HEADER'
   /** A Privacy Pass issuer cannot be reached, refuses, or gives an unusable answer. */
   | 'ISSUANCE_FAILED'
+  /** The issuer has this wallet's holder under another account. */
+  | 'HOLDER_TAKEN'
+  /** The account has as many holders as the issuer's `devices` allows. */
+  | 'DEVICE_LIMIT'
+  /** The account has enrolled as many new holders as it may in a day. */
+  | 'ENROLMENT_LIMIT'
+  /** An enrolment code has expired, has been withdrawn, or is not this issuer's. */
+  | 'CODE_EXPIRED'
+  /** Another wallet has enrolled with this code. */
+  | 'CODE_USED'
   /** The application has not allowed what an origin's challenge asks for. */
   | 'POLICY_NOT_ALLOWED'
   /** A wallet has no current credential that an origin accepts. `obtainCredential` gets one. */

@@ -56,9 +56,11 @@ test("an issuer and a client's enrolment work with the prover's files deleted", 
   writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
   const script = `
     import { CredentialIssuer, loadProver } from './credentials.js';
+    import { memoryStore } from './privacy-pass.js';
     import { memoryWallet, obtainCredential, UnlinkableIssuer } from './privacy-pass-unlinkable.js';
     const keys = [CredentialIssuer.fromSeed(new Uint8Array(32), { tier: 'integer' })];
-    const { name, fetch } = new UnlinkableIssuer({ name: 'a', keys, attributes: () => ({ tier: 3 }) });
+    const hooks = { account: () => 'member', attributes: () => ({ tier: 3 }) };
+    const { name, fetch } = new UnlinkableIssuer({ name: 'a', keys, store: memoryStore(), ...hooks });
     const { tier } = await obtainCredential(name, { wallet: memoryWallet(), fetch });
     console.log(String(tier), await loadProver().catch(({ code }) => code));`;
   expect(exec(process.execPath, ['--input-type=module', '-e', script], folder)).toBe(

@@ -17,7 +17,11 @@ test('the directory lists each IssuerInfo, and the hook gets the request, holder
   const issuer = newIssuer({ keys, attributes });
   const listing = await issuer.fetch(new Request(`https://issuer.example${DIRECTORY_PATH}`));
   expect((await listing.json())['token-keys']).toEqual(
-    keys.map(({ info }) => ({ 'token-type': 0x5a46, 'token-key': padded(info.toBytes()) })),
+    keys.map(({ info }) => ({
+      'token-type': 0x5a46,
+      'token-key': padded(info.toBytes()),
+      'revocation-list': `/token-revocations/${Buffer.from(info.id).toString('base64url')}`,
+    })),
   );
   const sent = post(request);
   const response = await issuer.fetch(sent);
@@ -26,7 +30,12 @@ test('the directory lists each IssuerInfo, and the hook gets the request, holder
     'cache-control': 'no-store',
   });
   expect((await finalize(await response.arrayBuffer())).attributes).toEqual(MEMBER);
-  expect(attributes).toHaveBeenCalledExactlyOnceWith(sent, padded(request.subarray(33)), key.info);
+  expect(attributes).toHaveBeenCalledExactlyOnceWith(
+    sent,
+    padded(request.subarray(33)),
+    key.info,
+    'm-1',
+  );
 });
 
 test.each([

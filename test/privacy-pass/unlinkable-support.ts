@@ -64,6 +64,9 @@ export const newIssuer = (options = {}) =>
   new UnlinkableIssuer({
     name: 'issuer.example',
     keys: [key],
+    store: memoryStore(),
+    account: () => 'm-1',
+    devices: 100,
     attributes: () => MEMBER,
     ...options,
   });

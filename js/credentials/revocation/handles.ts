@@ -25,6 +25,12 @@ function splitHandle(holder: Uint32Array): [high: number, low: number] {
   return [(getLimb(2) << 8) | (getLimb(1) >>> 12), (getLimb(1) << 20) | getLimb(0)];
 }
 
+/** A holder's handle, as a list has it. */
+export function computeHandle(holder: Uint32Array): bigint {
+  const [high, low] = splitHandle(holder);
+  return (BigInt(high) << 32n) | BigInt(low >>> 0);
+}
+
 /** The elements of the argument called `name`: a holder's bytes, or those in base64url. */
 export function readHolder(value: unknown, name: string): Uint32Array {
   const isText = typeof value === 'string';
@@ -53,8 +59,7 @@ export function encodeBody(holders: unknown): Uint8Array {
   }
   const handles = new BigUint64Array(given.length);
   for (let index = 0; index < given.length; index++) {
-    const [high, low] = splitHandle(readHolder(given[index], `holders[${index}]`));
-    handles[index] = (BigInt(high) << 32n) | BigInt(low >>> 0);
+    handles[index] = computeHandle(readHolder(given[index], `holders[${index}]`));
   }
   handles.sort();
   const body = new Uint8Array(COUNT_LENGTH + HANDLE_LENGTH * handles.length);

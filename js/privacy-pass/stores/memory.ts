@@ -2,7 +2,7 @@
 
 import { checkFields, checkInteger } from '../../shared/arguments.js';
 import { MAX_SKEW } from '../common/skew.js';
-import { STORE_FULL, type Store } from './store.js';
+import { type MemberStore, STORE_FULL, type Store } from './store.js';
 
 /** Records that expire in the same second of the wall clock. */
 interface Batch {
@@ -13,14 +13,16 @@ interface Batch {
 
 /**
  * A store for one process, which forgets everything when that ends. It holds up to `capacity`
- * records, by default 1,000,000, and refuses new tokens while it is full.
+ * spent tokens, by default 1,000,000, and refuses new ones while it is full.
  */
-export function memoryStore(options: { capacity?: number | undefined } = {}): Store {
+export function memoryStore(options: { capacity?: number | undefined } = {}): Store & MemberStore {
   const fields = checkFields(options, 'options', ['capacity']);
   // A `Set` in V8 holds at most 2²⁴ entries.
   const capacity = checkInteger(fields.capacity ?? 1e6, 'options.capacity', 1, 16e6);
   const batches = new Map<number, Batch>();
   const values = new Map<string, string>();
+  const readValue = (table: string, name: string): string | null =>
+    values.get(`${table} ${name}`) ?? null;
   return {
     local: true,
     steady: true,
@@ -51,6 +53,12 @@ export function memoryStore(options: { capacity?: number | undefined } = {}): St
     },
     put(name, value) {
       values.set(name, value);
+    },
+    read: (table, names) => names.map((name) => readValue(table, name)),
+    swap(table, changes) {
+      if (changes.some(({ name, before }) => readValue(table, name) !== before)) return false;
+      for (const { name, after } of changes) values.set(`${table} ${name}`, after);
+      return true;
     },
   };
 }

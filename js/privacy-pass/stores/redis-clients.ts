@@ -17,7 +17,7 @@ export type RedisClient =
 type Send = (command: string, ...args: string[]) => PromiseLike<unknown>;
 
 export interface Connection {
-  /** The key is the first of `args`. It is sent as it is, without the client's `keyPrefix`. */
+  /** The key is the first of `args`, or the third for `EVAL`. It is sent without the client's `keyPrefix`. */
   send: Send;
   /** The reply to `INFO` of each server that takes writes. */
   readInfo(): Promise<unknown[]>;
@@ -67,8 +67,9 @@ function adaptIoredis(client: Ioredis): Connection {
 
 function adaptNodeRedis(client: NodeRedis): Connection {
   const send: Send = (...args) => {
+    const key = args[args[0] === 'EVAL' ? 3 : 1];
     // Nothing is marked as read-only, since a replica may not have the latest records.
-    return client.masters ? client.sendCommand(args[1], false, args) : client.sendCommand(args);
+    return client.masters ? client.sendCommand(key, false, args) : client.sendCommand(args);
   };
   const askMaster = async (node: unknown): Promise<unknown> =>
     (await client.nodeClient(node)).sendCommand(['INFO']);

@@ -6,7 +6,7 @@ import { describe } from '../../shared/describe.js';
 import { randomBytes } from '../../shared/random.js';
 import { MAX_SKEW } from '../common/skew.js';
 import { adaptClient, type Connection, type RedisClient } from './redis-clients.js';
-import type { Store } from './store.js';
+import type { MemberStore, Store } from './store.js';
 
 /** Options for {@link redisStore}. An unknown option is a `TypeError`. */
 export interface RedisStoreOptions {
@@ -26,6 +26,17 @@ const RISKS = {
   },
 };
 type Risk = keyof typeof RISKS;
+
+/**
+ * `swap` on one hash, and so on one server of a cluster. The arguments are the name, the value before
+ * and the value after of each record. The empty string stands for no value.
+ */
+const SWAP = `
+  for at = 1, #ARGV, 3 do
+    if (redis.call('HGET', KEYS[1], ARGV[at]) or '') ~= ARGV[at + 1] then return 0 end
+  end
+  for at = 1, #ARGV, 3 do redis.call('HSET', KEYS[1], ARGV[at], ARGV[at + 2]) end
+  return 1`;
 
 function checkRisk(risk: unknown, name: string): Risk {
   if (Object.hasOwn(RISKS, checkString(risk, name))) return risk as Risk;
@@ -71,7 +82,10 @@ async function checkServers(connection: Connection, risks: Risk[]): Promise<unkn
  * A store that records each token with one `SET key mark NX PX ttl`. Before its first use it checks
  * that Redis has an append-only file and evicts nothing. The caller connects and closes the client.
  */
-export function redisStore(client: RedisClient, options: RedisStoreOptions = {}): Store {
+export function redisStore(
+  client: RedisClient,
+  options: RedisStoreOptions = {},
+): Store & MemberStore {
   const connection = adaptClient(client);
   const fields = checkFields(options, 'options', ['prefix', 'acceptRisks']);
   const prefix = checkString(fields.prefix ?? 'zkdilithium:spent:', 'options.prefix');
@@ -95,22 +109,28 @@ export function redisStore(client: RedisClient, options: RedisStoreOptions = {})
     return lead;
   }
 
-  /** Gives the reply as text, since a client can be set to give buffers. */
-  async function send(command: string, key: string, ...args: string[]): Promise<string | null> {
+  /** @param needed - The commands to name if the user may not send this one. */
+  async function ask(needed: string, command: string, ...args: string[]): Promise<unknown> {
     await prepare();
     try {
-      const reply = await connection.send(command, prefix + key, ...args);
-      if (reply === null) return null;
-      if (command === 'GET' || String(reply) === 'OK') return String(reply);
-      throw new Error(`Redis answered SET with ${describe(reply)}, which is neither OK nor null`);
+      return await connection.send(command, ...args);
     } catch (cause) {
       if (!isForbidden(cause)) throw cause;
       const example = `${connection.keyPrefix || 'app:'}zkdilithium:spent:`;
       throw new Error(
-        `the Redis user needs SET and GET on keys that start with ${prefix}. If it is confined to another prefix, write redisStore(client, { prefix: '${example}' })`,
+        `the Redis user needs ${needed} on keys that start with ${prefix}. If it is confined to another prefix, write redisStore(client, { prefix: '${example}' })`,
         { cause },
       );
     }
+  }
+  const askOfTable = ask.bind(undefined, 'HMGET, EVAL, HGET and HSET');
+
+  /** Gives the reply as text, since a client can be set to give buffers. */
+  async function send(command: string, key: string, ...args: string[]): Promise<string | null> {
+    const reply = await ask('SET and GET', command, prefix + key, ...args);
+    if (reply === null) return null;
+    if (command === 'GET' || String(reply) === 'OK') return String(reply);
+    throw new Error(`Redis answered SET with ${describe(reply)}, which is neither OK nor null`);
   }
 
   return {
@@ -132,6 +152,14 @@ export function redisStore(client: RedisClient, options: RedisStoreOptions = {})
     },
     async put(name, value) {
       await send('SET', `value:${name}`, value);
+    },
+    async read(table, names) {
+      const values = (await askOfTable('HMGET', prefix + table, ...names)) as unknown[];
+      return values.map((value) => (value === null ? null : String(value)));
+    },
+    async swap(table, changes) {
+      const args = changes.flatMap(({ name, before, after }) => [name, before ?? '', after]);
+      return Number(await askOfTable('EVAL', SWAP, '1', prefix + table, ...args)) === 1;
     },
   };
 }

@@ -1,7 +1,7 @@
 /** Records in a SQLite file, which the processes of one machine can share. */
 
 import { describe } from '../../shared/describe.js';
-import type { Store } from './store.js';
+import type { MemberStore, Store } from './store.js';
 
 /** A `DatabaseSync` of `node:sqlite`, or a `Database` of better-sqlite3. */
 export interface SqliteDatabase {
@@ -115,7 +115,7 @@ function createPruner(db: SqliteDatabase): () => void {
  * `zkdilithium_`, and prunes them. A record is on the disk before its token is accepted. The caller
  * opens and closes the database.
  */
-export function sqliteStore(db: SqliteDatabase): Store {
+export function sqliteStore(db: SqliteDatabase): Store & MemberStore {
   if (typeof db?.prepare !== 'function' || typeof db.exec !== 'function') {
     throw new TypeError(
       `db must be an open database of node:sqlite or better-sqlite3, not ${describe(db)}`,
@@ -129,6 +129,9 @@ export function sqliteStore(db: SqliteDatabase): Store {
   const add = db.prepare('INSERT OR IGNORE INTO zkdilithium_values VALUES (?, ?)');
   const replace = db.prepare('INSERT OR REPLACE INTO zkdilithium_values VALUES (?, ?)');
   const readValue = (name: string): string | undefined => readColumn(read.all(name))[0] as string;
+  // One statement sees one state of the file, and takes no write lock.
+  const readMany = db.prepare(`SELECT held.value FROM json_each(?) AS asked
+    LEFT JOIN zkdilithium_values AS held ON held.name = asked.value ORDER BY asked.key`);
   return {
     steady: true,
     spend: (id, ttl) =>
@@ -151,5 +154,19 @@ export function sqliteStore(db: SqliteDatabase): Store {
         return readValue(name) as string;
       }),
     put: (name, value) => void transact(db, () => replace.run(name, value)),
+    read(table, names) {
+      const asked = JSON.stringify(names.map((name) => `${table} ${name}`));
+      return readColumn(readMany.all(asked)) as (string | null)[];
+    },
+    swap: (table, changes) =>
+      transact(db, () => {
+        if (
+          changes.some(({ name, before }) => (readValue(`${table} ${name}`) ?? null) !== before)
+        ) {
+          return false;
+        }
+        for (const { name, after } of changes) replace.run(`${table} ${name}`, after);
+        return true;
+      }),
   };
 }

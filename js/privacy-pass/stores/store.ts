@@ -1,4 +1,4 @@
-/** What an origin needs of the place where it keeps its records. */
+/** What origins and issuers need of the place where they keep their records. */
 
 /** The least that a store does. An origin on such a store needs a `secret`. */
 export interface SpentTokenStore {
@@ -21,6 +21,28 @@ export interface Store extends SpentTokenStore {
   readonly local?: boolean;
   /** True if no jump of a clock can make `spend` take a spent token for a new one. */
   readonly steady?: boolean;
+}
+
+/** One record's part in {@link MemberStore.swap}. */
+export interface RecordChange {
+  name: string;
+  /** The value that it must have, or `null` if it must not exist. */
+  before: string | null;
+  after: string;
+}
+
+/**
+ * Where an issuer keeps its members: tables of named texts, which never expire and are never deleted.
+ * Table and record names are ASCII. No value is empty.
+ */
+export interface MemberStore {
+  /** In one atomic step: the latest value of each name, or `null` where there is none. */
+  read(table: string, names: readonly string[]): (string | null)[] | PromiseLike<(string | null)[]>;
+  /**
+   * In one atomic step: if every record is as its `before` says, stores every `after` durably and
+   * gives `true`. Otherwise it changes nothing, and gives `false`.
+   */
+  swap(table: string, changes: readonly RecordChange[]): boolean | PromiseLike<boolean>;
 }
 
 /** The `code` of the error that `spend` throws when the store has no room. */

@@ -124,4 +124,10 @@ commit(publicKey, [], []);
 // @ts-expect-error
 new Issuer({ name: 'issuer', keys: [verifier] });
 // @ts-expect-error
-new unlinkable.UnlinkableIssuer({ name: 'issuer', keys: [key], attributes: () => false });
+new unlinkable.UnlinkableIssuer({
+  name: 'issuer',
+  keys: [key],
+  store: pass.memoryStore(),
+  account: () => false,
+  attributes: () => false,
+});

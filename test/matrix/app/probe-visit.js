@@ -8,7 +8,14 @@ import { SEED } from './gold.js';
 // Servers make their routes as they start, when workerd has no random bytes and its clock says 1970.
 const key = CredentialIssuer.fromSeed(SEED, { born: 'date', country: 'text' });
 const attributes = () => ({ born: '1990-05-17', country: 'NZ' });
-const issuer = new unlinkable.UnlinkableIssuer({ name: 'issuer.example', keys: [key], attributes });
+const issuer = new unlinkable.UnlinkableIssuer({
+  name: 'issuer.example',
+  keys: [key],
+  store: memoryStore(),
+  account: () => 'member',
+  devices: 100,
+  attributes,
+});
 const policy = { show: ['country'], bounds: { born: { min: 'today-120y', max: 'today-18y' } } };
 const route = new unlinkable.UnlinkableOrigin({
   name: 'origin.example',

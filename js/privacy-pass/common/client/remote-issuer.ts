@@ -137,6 +137,15 @@ export async function readDirectory(
   return parseDirectory(await decodeText(body), location, tokenType);
 }
 
+/** A GET with the issuer's `headers`. */
+export async function getFromIssuer(
+  link: IssuerLink,
+  url: URL,
+  expected: Expected,
+): Promise<OwnedBytes> {
+  return readContent(await send(link, url, { headers: link.issuer.headers }), expected);
+}
+
 export function makePost(link: IssuerLink, url: URL): Post {
   return async (body, types, expected) => {
     const { credentials } = link.issuer;

@@ -35,12 +35,26 @@ export interface RequestFormat {
   answer(body: OwnedBytes, request: Request): Promise<Response>;
 }
 
+export type Handler = (request: Request) => Response | Promise<Response>;
+
+/**
+ * Further routes, which take no cookie and so are open to pages of any origin, whatever `cors` says.
+ * The directory that leads to them is then open too.
+ */
+export interface OpenRoutes {
+  /** Each path is without the base path. */
+  listRoutes(): [path: string, serve: Handler][];
+  /** The directory, with the routes' addresses in it. */
+  announce(directory: IssuerDirectory, basePath: string): IssuerDirectory;
+}
+
 /** A token type, as an issuer sees it. */
 export interface Issuance {
   readonly tokenType: number;
   readonly formats: readonly RequestFormat[];
   /** In base64url, the preferred one first. */
-  publicKeys(): readonly string[];
+  readonly publicKeys: () => readonly string[];
+  readonly open?: OpenRoutes;
 }
 
 /** What the application's hook gives, if `allows` accepts it. Otherwise the refusal to send. */
@@ -68,6 +82,44 @@ function checkBasePath(value: unknown = '/'): string {
   throw new TypeError('options.basePath must be a path as a URL spells it, such as /api/pp');
 }
 
+/** The refusal of a request that is neither a GET nor a HEAD. */
+export function refuseUnlessGet({ method }: Request): Response | undefined {
+  if (method === 'GET' || method === 'HEAD') return undefined;
+  return buildRefusal(405, 'the method must be GET', { allow: 'GET, HEAD' });
+}
+
+/** Reads a POST in one of the `formats`, and has that format answer it. */
+export async function servePost(
+  request: Request,
+  formats: readonly RequestFormat[],
+): Promise<Response> {
+  if (request.method !== 'POST') {
+    return buildRefusal(405, 'the method must be POST', { allow: 'POST' });
+  }
+  const format = formats.find(({ mediaType }) => hasMediaType(request, mediaType));
+  if (!format) {
+    const types = formats.map(({ mediaType }) => mediaType);
+    return buildRefusal(415, `the content type must be ${types.join(' or ')}`);
+  }
+  const limits = { maxLength: format.maxLength, timeout: BODY_TIMEOUT };
+  let body: OwnedBytes | BodyFault;
+  try {
+    body = await readBody(request, limits);
+  } catch (error) {
+    if (!isBodyTaken(error)) return buildRefusal(400, 'the body cannot be read');
+    logFailure('the issuer cannot read a request', error);
+    return buildRefusal(500, (error as Error).message);
+  }
+  if (body === 'too-slow') return buildRefusal(408, 'the body came too slowly');
+  if (typeof body === 'string') return buildRefusal(422, format.tooLong);
+  try {
+    return await format.answer(body, request);
+  } catch (error) {
+    logFailure('the issuer cannot sign', error);
+    return buildRefusal(503, `the issuer cannot sign: ${(error as ZkDilithiumError).code}`);
+  }
+}
+
 export class IssuerService {
   readonly #issuance: Issuance;
   readonly #basePath: string;
@@ -80,65 +132,40 @@ export class IssuerService {
   }
 
   directory(): IssuerDirectory {
-    const { tokenType } = this.#issuance;
-    return {
+    const { tokenType, publicKeys, open } = this.#issuance;
+    const directory = {
       'issuer-request-uri': this.#basePath + REQUEST_PATH,
-      'token-keys': this.#issuance
-        .publicKeys()
-        .map((key) => ({ 'token-type': tokenType, 'token-key': key })),
+      'token-keys': publicKeys().map((key) => ({ 'token-type': tokenType, 'token-key': key })),
     };
+    return open?.announce(directory, this.#basePath) ?? directory;
   }
 
   async fetch(request: Request): Promise<Response> {
     checkRequest(request);
-    return serveWithCors(this.#cors, request, () => this.#serve(request));
+    const [cors, serve] = this.#route(readUrl(request)?.pathname);
+    return serveWithCors(cors, request, async () => serve(request));
   }
 
-  async #serve(request: Request): Promise<Response> {
-    const path = readUrl(request)?.pathname;
-    if (path === undefined) return buildRefusal(400, 'the URL is malformed');
+  /** Which pages may call a path, and what serves it. */
+  #route(path: string | undefined): [Cors, Handler] {
+    const [cors, { formats, open }] = [this.#cors, this.#issuance];
+    if (path === undefined) return [cors, () => buildRefusal(400, 'the URL is malformed')];
     // A proxy or a framework may have taken the base path off.
     const isAt = (route: string): boolean => path === route || path === this.#basePath + route;
-    if (isAt(DIRECTORY_PATH)) return this.#serveDirectory(request);
-    if (isAt(REQUEST_PATH)) return this.#serveRequest(request);
-    return buildRefusal(404, 'the issuer has nothing at this path');
+    if (isAt(DIRECTORY_PATH))
+      return [open ? true : cors, (request) => this.#serveDirectory(request)];
+    if (isAt(REQUEST_PATH)) return [cors, (request) => servePost(request, formats)];
+    const handler = open?.listRoutes().find(([route]) => isAt(route))?.[1];
+    if (handler) return [true, handler];
+    return [cors, () => buildRefusal(404, 'the issuer has nothing at this path')];
   }
 
-  #serveDirectory({ method }: Request): Response {
-    if (method !== 'GET' && method !== 'HEAD') {
-      return buildRefusal(405, 'the method must be GET', { allow: 'GET, HEAD' });
-    }
-    return new Response(method === 'GET' ? JSON.stringify(this.directory()) : null, {
-      headers: { 'content-type': DIRECTORY_TYPE, 'cache-control': 'max-age=300' },
-    });
-  }
-
-  async #serveRequest(request: Request): Promise<Response> {
-    if (request.method !== 'POST') {
-      return buildRefusal(405, 'the method must be POST', { allow: 'POST' });
-    }
-    const { formats } = this.#issuance;
-    const format = formats.find(({ mediaType }) => hasMediaType(request, mediaType));
-    if (!format) {
-      const types = formats.map(({ mediaType }) => mediaType);
-      return buildRefusal(415, `the content type must be ${types.join(' or ')}`);
-    }
-    const limits = { maxLength: format.maxLength, timeout: BODY_TIMEOUT };
-    let body: OwnedBytes | BodyFault;
-    try {
-      body = await readBody(request, limits);
-    } catch (error) {
-      if (!isBodyTaken(error)) return buildRefusal(400, 'the body cannot be read');
-      logFailure('the issuer cannot read a request', error);
-      return buildRefusal(500, (error as Error).message);
-    }
-    if (body === 'too-slow') return buildRefusal(408, 'the body came too slowly');
-    if (typeof body === 'string') return buildRefusal(422, format.tooLong);
-    try {
-      return await format.answer(body, request);
-    } catch (error) {
-      logFailure('the issuer cannot sign', error);
-      return buildRefusal(503, `the issuer cannot sign: ${(error as ZkDilithiumError).code}`);
-    }
+  #serveDirectory(request: Request): Response {
+    return (
+      refuseUnlessGet(request) ??
+      new Response(request.method === 'GET' ? JSON.stringify(this.directory()) : null, {
+        headers: { 'content-type': DIRECTORY_TYPE, 'cache-control': 'max-age=300' },
+      })
+    );
   }
 }

@@ -19,5 +19,10 @@ export interface IssuerDirectory {
   /** Where token requests go: a URL that may be relative to the directory's. */
   'issuer-request-uri': string;
   /** The public keys in base64url, the preferred one first. */
-  'token-keys': { 'token-type': number; 'token-key': string }[];
+  'token-keys': {
+    'token-type': number;
+    'token-key': string;
+    /** With unlinkable tokens, where this key's revocation list is: a URL of the same kind. */
+    'revocation-list'?: string;
+  }[];
 }

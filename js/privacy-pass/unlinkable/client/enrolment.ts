@@ -4,10 +4,10 @@ import { IssuerInfo } from '../../../credentials/info.js';
 import { ISSUER_ID_LENGTH, SECRET_LENGTH } from '../../../credentials/limits.js';
 import { requestCredential } from '../../../credentials/on-wasm.js';
 import type { Attributes } from '../../../credentials/types.js';
-import { checkFields, checkList } from '../../../shared/arguments.js';
+import { checkFields, checkList, checkString } from '../../../shared/arguments.js';
 import { fromBase64url, toBase64url } from '../../../shared/base64url.js';
 import { viewSizedBytes } from '../../../shared/byte-arguments.js';
-import { randomBytes } from '../../../shared/random.js';
+import { ZkDilithiumError } from '../../../shared/errors.js';
 import type { Bytes, OwnedBytes } from '../../../shared/types.js';
 import { checkTransport } from '../../common/client/exchange.js';
 import { requestCacheMode } from '../../common/client/privacy.js';
@@ -22,18 +22,13 @@ import {
   type TrustedIssuer,
 } from '../../common/client/remote-issuer.js';
 import { checkSignal } from '../../common/client/signals.js';
-import { canonicalName } from '../../common/names.js';
 import { sha256 } from '../../common/wire/sha256.js';
-import {
-  type Account,
-  blameWallet,
-  type Contents,
-  checkWallet,
-  findAccount,
-  withContents,
-} from '../wallets/contents.js';
+import { type Account, blameWallet, checkWallet, withContents } from '../wallets/contents.js';
 import type { Wallet } from '../wallets/wallet.js';
+import type { ConfirmedAccount } from '../wire/enrolment.js';
 import { CREDENTIAL, MAX_KEYS, TOKEN_TYPE } from '../wire/messages.js';
+import { askAsMember, attachCode, fetchAccount, locateEnrolment } from './enrolment-codes.js';
+import { adoptSecret, openSecret, openSuccessor } from './secrets.js';
 
 /** An issuer of credentials that a client trusts. */
 export interface TrustedCredentialIssuer extends TrustedIssuer {
@@ -48,9 +43,17 @@ export interface TrustedCredentialIssuer extends TrustedIssuer {
 export interface ObtainCredentialOptions {
   /** Keeps the secret and the credentials. */
   wallet: Wallet;
+  /** The code of an enrolment link. It says who is asking, and no cookie is sent. */
+  code?: string | undefined;
   /** Sends every request, in place of the global `fetch`. */
   fetch?: ((request: Request, init: RequestInit) => Response | Promise<Response>) | undefined;
   signal?: AbortSignal | null | undefined;
+}
+
+/** Options for {@link confirmAccount}. An unknown option is a `TypeError`. */
+export interface ConfirmAccountOptions extends Pick<ObtainCredentialOptions, 'fetch' | 'signal'> {
+  /** The code of an enrolment link. */
+  code: string;
 }
 
 export interface PinnedIssuer extends RemoteIssuer {
@@ -60,6 +63,9 @@ export interface PinnedIssuer extends RemoteIssuer {
 
 /** Fifteen attributes of the greatest length, and a signature. */
 const MAX_RESPONSE_LENGTH = 20_000;
+
+/** A successor that an earlier call left in the wallet may have been revoked too. */
+const MAX_SUCCESSORS = 2;
 
 function checkPin(value: unknown, name: string): string {
   if (typeof value !== 'string') return toBase64url(viewSizedBytes(value, name, ISSUER_ID_LENGTH));
@@ -74,15 +80,6 @@ export function checkPinnedIssuer(value: unknown, name: string): PinnedIssuer {
   return { ...issuer, pins: pin === undefined ? pin : checkList(pin, `${name}.pin`, 1, checkPin) };
 }
 
-function openAccount(contents: Contents, issuerName: string): Account {
-  const known = findAccount(contents, issuerName);
-  if (known) return known;
-  const secret = toBase64url(randomBytes(SECRET_LENGTH));
-  const account = { issuer: canonicalName(issuerName), secret, credentials: [] };
-  contents.accounts.push(account);
-  return account;
-}
-
 interface Listing {
   post: Post;
   /** The ids of all keys, in the directory's order. */
@@ -91,7 +88,11 @@ interface Listing {
   wanted: Map<string, OwnedBytes>;
 }
 
-async function listKeys(link: IssuerLink, pins: string[] | undefined): Promise<Listing> {
+async function listKeys(
+  link: IssuerLink,
+  pins: string[] | undefined,
+  hasCode: boolean,
+): Promise<Listing> {
   // A cached directory could lack a key, and no visit would come back for it.
   const { url, keys } = await readDirectory(link, TOKEN_TYPE, requestCacheMode('no-store'));
   if (!pins && keys.length > MAX_KEYS) {
@@ -104,7 +105,7 @@ async function listKeys(link: IssuerLink, pins: string[] | undefined): Promise<L
     throw new Error(`its directory does not list a current key of this token type${pinned}`);
   }
   return {
-    post: makePost(link, url),
+    post: makePost(link, hasCode ? locateEnrolment(url) : url),
     ids: listed.map(({ id }) => id),
     wanted: new Map(usable.map(({ id, bytes }) => [id, bytes])),
   };
@@ -140,52 +141,101 @@ function storeCredentials(account: Account, fetched: Map<string, string>, listin
   });
 }
 
+/** What came of asking under each key for one secret. */
+interface Round {
+  /** By the ids of their keys. */
+  fetched: Map<string, string>;
+  /** The attributes of the first of those. */
+  vouched?: Attributes;
+  failures: unknown[];
+}
+
+const isRevocation = (error: unknown): boolean =>
+  error instanceof ZkDilithiumError && error.code === 'REVOKED';
+
+async function fetchCredentials(
+  link: IssuerLink,
+  { wanted, post }: Listing,
+  stored: string,
+): Promise<Round> {
+  const secret = fromBase64url(stored);
+  if (secret?.length !== SECRET_LENGTH) throw blameWallet('has a damaged secret');
+  const round: Round = { fetched: new Map(), failures: [] };
+  for (const [index, [id, key]] of [...wanted].entries()) {
+    const { size } = wanted;
+    const what = size > 1 ? `credential under key ${index + 1} of ${size}` : 'credential';
+    try {
+      const got = await askAsMember(link, what, () => fetchCredential(key, secret, post));
+      round.fetched.set(id, got.bytes);
+      round.vouched ??= got.attributes;
+    } catch (error) {
+      round.failures.push(error);
+      if (isRevocation(error)) break;
+    }
+  }
+  secret.fill(0);
+  return round;
+}
+
+function checkLink(
+  issuer: unknown,
+  fields: Record<'code' | 'fetch' | 'signal', unknown>,
+): IssuerLink & { issuer: PinnedIssuer } {
+  const pinned = checkPinnedIssuer(issuer, 'issuer');
+  return {
+    issuer: fields.code === undefined ? pinned : attachCode(pinned, fields.code),
+    transport: checkTransport(fields.fetch),
+    signal: checkSignal(fields.signal),
+  };
+}
+
+/**
+ * Asks the issuer whose an enrolment code is, without using it up. Show that before enrolling, since
+ * anyone can send a member a link to an account of their own.
+ * @throws `ZkDilithiumError` `CODE_EXPIRED` or `ISSUANCE_FAILED`.
+ */
+export async function confirmAccount(
+  issuer: string | TrustedCredentialIssuer,
+  options: ConfirmAccountOptions,
+): Promise<ConfirmedAccount> {
+  const fields = checkFields(options, 'options', ['code', 'fetch', 'signal']);
+  checkString(fields.code, 'options.code');
+  const link = checkLink(issuer, fields);
+  return askAsMember(link, 'account', async () => {
+    const { url } = await readDirectory(link, TOKEN_TYPE, requestCacheMode('no-store'));
+    return fetchAccount(link, url);
+  });
+}
+
 /**
  * Gets a credential under each key that the issuer lists and `pin` allows, in place of those that
  * the wallet has. Call it when the user signs in, or on a schedule: an issuance just before or after
  * a visit links the two by their timing. If a key fails, it stores the others' credentials, keeps
- * all that it could not replace, and then throws.
+ * all that it could not replace, and then throws. If the issuer has revoked the wallet's holder, it
+ * enrols with a new secret, and drops the old one once the new one has a credential.
  * @returns The attributes that the issuer vouched for under its first key.
- * @throws `ZkDilithiumError` `ISSUANCE_FAILED` or `WALLET_FAILED`.
+ * @throws `ZkDilithiumError` `DEVICE_LIMIT`, `ENROLMENT_LIMIT`, `HOLDER_TAKEN`, `CODE_EXPIRED`,
+ * `CODE_USED`, `REVOKED`, `ISSUANCE_FAILED` or `WALLET_FAILED`.
  */
 export async function obtainCredential(
   issuer: string | TrustedCredentialIssuer,
   options: ObtainCredentialOptions,
 ): Promise<Attributes> {
-  const fields = checkFields(options, 'options', ['wallet', 'fetch', 'signal']);
-  const link = {
-    issuer: checkPinnedIssuer(issuer, 'issuer'),
-    transport: checkTransport(fields.fetch),
-    signal: checkSignal(fields.signal),
-  };
+  const fields = checkFields(options, 'options', ['wallet', 'code', 'fetch', 'signal']);
+  const link = checkLink(issuer, fields);
   const [wallet, { name, pins }] = [checkWallet(fields.wallet), link.issuer];
-  // The secret is stored before the issuer sees its holder. After a crash, or from a second tab, the
-  // issuer must see the same one again.
-  const stored = await withContents(wallet, (contents) => openAccount(contents, name).secret);
-  const listing = await askIssuer(link, 'credential', () => listKeys(link, pins));
-  const secret = fromBase64url(stored);
-  if (secret?.length !== SECRET_LENGTH) throw blameWallet('has a damaged secret');
-
-  const fetched = new Map<string, string>();
-  const failures: unknown[] = [];
-  let vouched: Attributes | undefined;
-  for (const [index, [id, key]] of [...listing.wanted].entries()) {
-    const { size } = listing.wanted;
-    const what = size > 1 ? `credential under key ${index + 1} of ${size}` : 'credential';
-    try {
-      const got = await askIssuer(link, what, () => fetchCredential(key, secret, listing.post));
-      fetched.set(id, got.bytes);
-      vouched ??= got.attributes;
-    } catch (error) {
-      failures.push(error);
-    }
+  let secret = await withContents(wallet, (contents) => openSecret(contents, name));
+  const hasCode = fields.code !== undefined;
+  const listing = await askIssuer(link, 'credential', () => listKeys(link, pins, hasCode));
+  let round = await fetchCredentials(link, listing, secret);
+  for (let tries = 0; round.failures.some(isRevocation) && tries < MAX_SUCCESSORS; tries++) {
+    secret = await withContents(wallet, (contents) => openSuccessor(contents, name, secret));
+    round = await fetchCredentials(link, listing, secret);
   }
-  secret.fill(0);
+  const { fetched, vouched, failures } = round;
   if (!vouched) throw failures[0];
   await withContents(wallet, (contents) => {
-    const account = findAccount(contents, name);
-    if (account?.secret !== stored) throw blameWallet('was cleared while it got a credential');
-    storeCredentials(account, fetched, listing);
+    storeCredentials(adoptSecret(contents, name, secret), fetched, listing);
   });
   if (failures.length > 0) throw failures[0];
   return vouched;

@@ -1,82 +1,106 @@
-/** The issuer of credentials, over HTTP. */
+/** The issuer of credentials, which keeps track of its members' holders. */
 
-import { HOLDER_LENGTH, ISSUER_ID_LENGTH } from '../../../credentials/limits.js';
-import type { Attributes, CredentialIssuer, IssuerInfo } from '../../../credentials/types.js';
-import { checkFields, checkFunction } from '../../../shared/arguments.js';
-import { toBase64url } from '../../../shared/base64url.js';
-import { matchesAt } from '../../../shared/bytes.js';
-import { describe } from '../../../shared/describe.js';
-import { logFailure } from '../../common/hooks.js';
+import type {
+  Attributes,
+  CredentialIssuer,
+  IssuerInfo,
+  RevocationList,
+} from '../../../credentials/types.js';
+import { checkFields, checkFunction, checkInteger } from '../../../shared/arguments.js';
 import { checkServerName } from '../../common/names.js';
-import { buildIssued, buildRefusal } from '../../common/server/http.js';
-import {
-  askHook,
-  type CommonIssuerOptions,
-  IssuerService,
-} from '../../common/server/issuer-service.js';
+import { type CommonIssuerOptions, IssuerService } from '../../common/server/issuer-service.js';
 import type { IssuerDirectory } from '../../common/wire/issuer-http.js';
-import { CREDENTIAL, TOKEN_TYPE } from '../wire/messages.js';
+import type { MemberStore } from '../../stores/store.js';
+import type { EnrolmentLinkOptions } from '../members/codes.js';
+import { ListFullError } from '../members/lists.js';
+import type { KnownHolder } from '../members/loading.js';
+import { Members } from '../members/members.js';
+import { DAY } from '../members/terms.js';
 import { readCredentialIssuers } from './credential-keys.js';
+import { describeIssuance, type IssuerParts } from './issuer-routes.js';
 
-/** A request is a version byte, the issuer's id, and the holder. */
-const ID_AT = 1;
-const REQUEST_LENGTH = ID_AT + ISSUER_ID_LENGTH + HOLDER_LENGTH;
-const WRONG_LENGTH = `request must have ${REQUEST_LENGTH} bytes`;
+/** What a hook gives. A `Response` is sent as it is, and `false`, `null` or `undefined` is 403. */
+type HookAnswer<T> = T | Response | false | null | undefined;
 
 /** Options for {@link UnlinkableIssuer}. An unknown option is a `TypeError`. */
 export interface UnlinkableIssuerOptions extends CommonIssuerOptions {
   /** One to four keys, the preferred one first. */
   keys: readonly CredentialIssuer[];
+  /** Where holders and revocations are kept: `sqliteStore(db)`, `redisStore(client)` or `memoryStore()`. */
+  store: MemberStore;
   /**
-   * Decides who gets a credential, and what it says. It sees only well-formed requests, whose bodies
-   * have been read. A `Response` is sent as it is. Anything else but attributes gives 403. An
-   * exception is logged, and gives 500.
-   * @param holder - 48 characters that stand for the client's secret. Each secret has a quota of its
-   * own, so keep one holder for each account, and refuse any other.
+   * Says who is asking, by a string of up to 1,024 UTF-8 bytes that stays the same for that member. It
+   * sees only well-formed requests, whose bodies have been read, and none that has an enrolment code.
+   * An exception is logged, and gives 500.
+   */
+  account(request: Request): HookAnswer<string> | PromiseLike<HookAnswer<string>>;
+  /**
+   * Decides whether an account gets a credential, and what it says. It may give the attributes of all
+   * keys, and each takes its own. An exception is logged, and gives 500.
+   * @param holder - 48 characters that stand for the client's secret.
    * @param info - The key that was asked for, with its schema.
+   * @param account - From the `account` hook, or from an enrolment code.
    */
   attributes(
     request: Request,
     holder: string,
     info: IssuerInfo,
-  ): AttributesOrRefusal | PromiseLike<AttributesOrRefusal>;
+    account: string,
+  ): HookAnswer<Attributes> | PromiseLike<HookAnswer<Attributes>>;
+  /** How many holders an account may have at once, up to 100. Each has its own quota. By default 1. */
+  devices?: number | undefined;
+  /** For how many seconds a revocation list lasts, up to a week. By default 3600. */
+  listLifetime?: number | undefined;
 }
 
-type AttributesOrRefusal = Attributes | Response | false | null | undefined;
+const OPTIONS = [
+  'name',
+  'keys',
+  'store',
+  'account',
+  'attributes',
+  'devices',
+  'listLifetime',
+  'basePath',
+  'cors',
+] as const;
 
-const isAttributes = (answer: unknown): answer is Attributes => describe(answer) === 'an Object';
+function checkMemberOptions({ store, account }: Record<'store' | 'account', unknown>): void {
+  if (store === undefined || account === undefined) {
+    throw new TypeError(
+      `options.${store === undefined ? 'store' : 'account'} is required, so that an account cannot have as many quotas as it likes. Write new UnlinkableIssuer({ name, keys, attributes, store: sqliteStore(db), account: (request) => the member's id as a string, or false }), and give the holders that you have kept to issuer.loadHolders([{ account, holder }])`,
+    );
+  }
+  checkFunction(account, 'options.account');
+  checkFunction((store as MemberStore | null)?.read, 'options.store.read');
+  checkFunction((store as MemberStore).swap, 'options.store.swap');
+}
 
 /** Issues the credentials from which clients make unlinkable tokens. It never loads the prover. */
 export class UnlinkableIssuer {
   /** The name by which challenges refer to this issuer. */
   readonly name: string;
-  readonly #attributes: UnlinkableIssuerOptions['attributes'];
+  readonly #members: Members;
   readonly #service: IssuerService;
   #keys: CredentialIssuer[];
 
   constructor(options: UnlinkableIssuerOptions) {
-    const fields = checkFields(options, 'options', [
-      'name',
-      'keys',
-      'attributes',
-      'basePath',
-      'cors',
-    ]);
+    const fields = checkFields(options, 'options', OPTIONS);
     this.name = checkServerName(fields.name, 'options.name');
     this.#keys = readCredentialIssuers(fields.keys, 'options.keys');
     checkFunction(fields.attributes, 'options.attributes');
-    this.#attributes = fields.attributes as UnlinkableIssuerOptions['attributes'];
-    const format = {
-      mediaType: CREDENTIAL.request,
-      maxLength: REQUEST_LENGTH,
-      tooLong: WRONG_LENGTH,
-      answer: this.#answer.bind(this),
-    };
-    const publicKeys = (): string[] => this.#keys.map(({ info }) => toBase64url(info.toBytes()));
-    this.#service = new IssuerService(
-      { tokenType: TOKEN_TYPE, formats: [format], publicKeys },
-      fields,
-    );
+    checkMemberOptions(fields);
+    const getKeys = (): CredentialIssuer[] => this.#keys;
+    this.#members = new Members({
+      name: this.name,
+      store: fields.store as MemberStore,
+      devices: checkInteger(fields.devices ?? 1, 'options.devices', 1, 100),
+      listLifetime: checkInteger(fields.listLifetime ?? 3600, 'options.listLifetime', 2, 7 * DAY),
+      getKeys,
+    });
+    const { account, attributes } = fields as Pick<IssuerParts, 'account' | 'attributes'>;
+    const issuance = describeIssuance({ members: this.#members, getKeys, account, attributes });
+    this.#service = new IssuerService(issuance, fields);
   }
 
   /** Replaces the keys. */
@@ -89,33 +113,42 @@ export class UnlinkableIssuer {
     return this.#service.directory();
   }
 
-  /** Serves the directory and `/token-request`. It is bound, so it can be passed as a handler. */
+  /**
+   * Serves the directory, `/token-request`, `/token-enrolment` and `/token-revocations/…`. It is bound,
+   * so it can be passed as a handler.
+   */
   readonly fetch = (request: Request): Promise<Response> => this.#service.fetch(request);
 
-  /** The key that a request asks for and its holder, or what is wrong with the request. */
-  #read(request: Uint8Array): { key: CredentialIssuer; holder: string } | string {
-    if (request.length !== REQUEST_LENGTH) return WRONG_LENGTH;
-    const key = this.#keys.find(({ info }) => matchesAt(request, info.id, ID_AT));
-    if (!key) return 'request names an unknown key';
-    try {
-      return { key, holder: toBase64url(key.holderOf(request)) };
-    } catch (error) {
-      return (error as Error).message;
-    }
+  /**
+   * Puts every holder of an account on the lists, and withdraws its enrolment links. The account may
+   * enrol anew if the hooks allow it, so to expel a member, make them refuse first.
+   * @returns How many holders it revoked.
+   * @throws `RangeError` if a list is now too long to serve. The revocation is stored all the same.
+   */
+  async revoke(account: string): Promise<number> {
+    return this.#members.revoke(account);
   }
 
-  async #answer(body: Uint8Array, request: Request): Promise<Response> {
-    const read = this.#read(body);
-    if (typeof read === 'string') return buildRefusal(422, read);
-    const [hook, { key, holder }] = [this.#attributes, read];
-    const given = await askHook('attributes', () => hook(request, holder, key.info), isAttributes);
-    if (given instanceof Response) return given;
-    try {
-      return buildIssued(await key.issue(body, given), CREDENTIAL.response);
-    } catch (error) {
-      if (!(error instanceof TypeError || error instanceof RangeError)) throw error;
-      logFailure("the hook's attributes do not fit the schema", error);
-      return buildRefusal(503, `the hook's attributes do not fit the schema: ${error.message}`);
-    }
+  /** A short-lived link to a wallet's page, with which one wallet enrols or renews as `account`. */
+  async enrolmentLink(account: string, options: EnrolmentLinkOptions): Promise<string> {
+    return this.#members.createLink(account, options);
+  }
+
+  /**
+   * Binds holders that were issued to before there was a store, whatever `devices` says, so that they
+   * count and can be revoked. Loading one again changes nothing, and reinstates nobody.
+   * @throws `RangeError` if some belong to other accounts, after it has loaded the rest.
+   */
+  async loadHolders(holders: Iterable<KnownHolder>): Promise<void> {
+    return this.#members.load(holders);
+  }
+
+  /** The current list of each key, in their order, for origins that are given their lists by hand. */
+  async revocationLists(): Promise<RevocationList[]> {
+    const made = await Promise.all(this.#keys.map((key) => this.#members.lists.get(key)));
+    return made.map((each) => {
+      if (each instanceof ListFullError) throw each;
+      return each.list;
+    });
   }
 }

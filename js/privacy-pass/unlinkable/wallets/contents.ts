@@ -12,6 +12,10 @@ export interface Account {
   issuer: string;
   /** The same for every renewal and every key, since the issuer knows the account by it. */
   secret: string;
+  /** The secret that takes over once it has a credential, since the issuer has revoked `secret`. */
+  successor?: string;
+  /** The SHA-256 of the secret that `secret` took over from. */
+  replaced?: string;
   /** At most one for each key, in the order of the issuer's directory. */
   credentials: { keyId: string; bytes: string }[];
 }
@@ -61,8 +65,9 @@ export const blameWallet = (what: string, cause?: unknown): ZkDilithiumError =>
 const areStrings = (...values: unknown[]): boolean => values.every((v) => typeof v === 'string');
 
 function isWhole({ accounts, usage }: Contents): boolean {
-  const isAccount = ({ issuer, secret, credentials }: Account): boolean =>
-    areStrings(issuer, secret) && credentials.every(({ keyId, bytes }) => areStrings(keyId, bytes));
+  const isAccount = ({ issuer, secret, successor = '', credentials }: Account): boolean =>
+    areStrings(issuer, secret, successor) &&
+    credentials.every(({ keyId, bytes }) => areStrings(keyId, bytes));
   const isUsage = ({ origin, issuer, used, spare = [], ...scope }: Usage): boolean =>
     areStrings(origin, issuer) &&
     [scope.windowStart, scope.windowLength, scope.limit, ...used].every(Number.isInteger) &&
