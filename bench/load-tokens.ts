@@ -93,6 +93,7 @@ export async function loadTokens(
     name: 'origin.example',
     issuerName: issuer.name,
     keys: [key.info],
+    revocation: false,
     ...quota,
     verify: api.verifyPresentation,
     bodyTimeout: 1000,
@@ -105,7 +106,7 @@ export async function loadTokens(
   const client = {
     issuers: [issuer.name],
     wallet: memoryWallet(),
-    allow: { 'origin.example': { ...POLICY, ...quota } },
+    allow: { 'origin.example': { ...POLICY, ...quota, maxRevoked: 0 } },
   };
   await obtainCredential(issuer.name, { wallet: client.wallet, fetch: issuer.fetch });
   const tokens = await Promise.all(

@@ -48,6 +48,8 @@ export type ErrorCode =
   | 'REVOKED'
   /** The policy's revocation list has expired. */
   | 'REVOCATIONS_EXPIRED'
+  /** An origin did not give the revocation lists that its challenge asks for. */
+  | 'REVOCATIONS_UNAVAILABLE'
   /** The prover's Worker did not start, failed, or has been closed. */
   | 'WORKER_UNAVAILABLE'
   /** The `destroy()` of this key, issuer or credential has been called. */

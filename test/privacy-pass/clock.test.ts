@@ -98,7 +98,11 @@ test("a pass from the leap does not gain a day's life", async () => {
   silenceErrors();
   const { hosts, token } = world({
     route: { ...ADULT, passLifetime: 600 },
-    client: { allow: { 'shop.example': { ...ADULT, limit: 3, window: 3600, passLifetime: 600 } } },
+    client: {
+      allow: {
+        'shop.example': { ...ADULT, limit: 3, window: 3600, maxRevoked: 0, passLifetime: 600 },
+      },
+    },
   });
   const buy = async () => buyPass(hosts['shop.example'], await token());
   const before = await buy();

@@ -46,7 +46,7 @@ export const TOKENS = {
     ];
     const fetch = connect(unlinkable.newIssuer(), sent);
     await obtainCredential('issuer.example', { wallet, fetch });
-    const allow = { [name]: policies.map((policy) => ({ ...policy, ...quota })) };
+    const allow = { [name]: policies.map((policy) => unlinkable.consentTo(policy, quota)) };
     const prover = unlinkable.STAND_IN;
     const options = { issuers: ['issuer.example'], wallet, fetch, allow, prover };
     return {

@@ -189,7 +189,7 @@ test.each([
   [{ allow: { [SHOP]: ADULT } }, /^each name in options.allow must be an ASCII host/],
   [{ allow: { 'shop.example': true } }, /^options.allow\['shop.example'\] must be an object/],
   [
-    { allow: { 'shop.example': [{ limit: 0, window: 60 }] } },
+    { allow: { 'shop.example': [{ limit: 0, window: 60, maxRevoked: 0 }] } },
     /^options.allow\['shop.example'\]\[0\].limit must/,
   ],
   [{ issuers: [{ name: 'issuer.example', pin: ['abc'] }] }, /pin\[0\] must be 32 bytes, or 64 hex/],

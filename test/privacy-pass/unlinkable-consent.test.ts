@@ -103,7 +103,7 @@ test.each([ADULT, { ...ADULT, limit: 3 }, { ...ADULT, window: 3600 }])(
   async (consent) => {
     const { visit, log } = world({ client: { allow: { 'shop.example': consent } } });
     await expect(visit()).rejects.toThrow(
-      "options.allow['shop.example'] must give the origin's limit and window, as in { ...policy, limit: 10, window: 3600 }",
+      "options.allow['shop.example'] must give the origin's limit and window, as in { ...policy, limit: 10, window: 3600, maxRevoked: 1000 }",
     );
     expect(log).toEqual([]);
   },

@@ -27,7 +27,7 @@ const signedOut = (options = {}) => world({ ...options, client: { wallet: memory
 
 describe('a visit asks for obtainCredential, contacts no issuer and changes no wallet', () => {
   const young = { bounds: { born: { min: 'today-26y' } } };
-  const allow = { 'shop.example': { ...young, limit: 3, window: 3600 } };
+  const allow = { 'shop.example': { ...young, limit: 3, window: 3600, maxRevoked: 0 } };
   const expired = () => ({ ...MEMBER, expires: '2029-12-31' });
   test.each([
     ['an empty wallet', { client: { wallet: memoryWallet() } }, needed('of issuer.example')],

@@ -19,7 +19,7 @@ import {
 
 const [WELCOME, EXHAUSTED] = ['200 {"country":"NZ"}', 'QUOTA_EXHAUSTED'];
 const repeat = (count, value) => Array(count).fill(value);
-const consent = (limit, window = 3600) => ({ ...ADULT, limit, window });
+const consent = (limit, window = 3600) => ({ ...ADULT, limit, window, maxRevoked: 0 });
 const isPost = ({ method }) => method === 'POST';
 const hasPass = ({ headers }) => headers.has('authorization');
 const answer =
@@ -190,7 +190,7 @@ describe('no visit is lost', () => {
       (request) => (request.url.endsWith('/adult') ? inner(request) : new Response('open')),
       { passLifetime: 600 },
     );
-    const lasting = { limit: 2, window: 3600, passLifetime: 600 };
+    const lasting = { limit: 2, window: 3600, maxRevoked: 0, passLifetime: 600 };
     const options = { allow: { 'shop.example': [lasting, consent(2)] } };
     intercept(Boolean, site);
     expect(await reload(1, options)).toEqual(['200 open']);

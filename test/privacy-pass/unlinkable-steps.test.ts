@@ -20,7 +20,7 @@ import {
 
 const GENERAL = { show: ['country'] };
 const STRICT = { bounds: { born: { max: 'today-18y' } } };
-const policies = [GENERAL, STRICT];
+const policies = [GENERAL, STRICT, { ...GENERAL, ...STRICT }];
 
 /** `/adult` is behind both guards, `/old` redirects to it, and each page says what its guard saw. */
 const SITES = {
@@ -62,7 +62,7 @@ describe.each(Object.entries(SITES))('%s', (_, site) => {
 /** A world whose one route has `STRICT` inside `GENERAL`. */
 async function nest({ outer = {}, inner = {}, client = {}, ...roles } = {}) {
   freezeClocks();
-  const terms = { limit: 3, window: 3600, passLifetime: 600 };
+  const terms = { limit: 3, window: 3600, maxRevoked: 0, passLifetime: 600 };
   const allow = { 'shop.example': policies.map((policy) => ({ ...policy, ...terms })) };
   const parties = world({ ...roles, client: { allow, wallet: memoryWallet(), ...client } });
   const { origin, hosts, options } = parties;
@@ -100,7 +100,7 @@ test('a step takes only a proof of its policy, with its pass, at its path, and i
   expect(await buy(same, SHOP, along(otherPass))).toBe('401 invalid-pass');
   expect(await buy(same, SHOP, along(pass, forged))).toBe('401 invalid-pass');
   expect(await buy(same, `${SHOP}/other`, along())).toBe('401 invalid-pass');
-  expect(await buy(withTagOf(weak[1]), SHOP, along())).toBe('429 spent');
+  expect(await buy(withTagOf(weak[1]), SHOP, along())).toBe('401 invalid-pass');
   expect(await outcomeOf(await use(`PrivateToken pass="${step}"`))).toBe('401 invalid-pass');
   expect(page).not.toHaveBeenCalled();
 

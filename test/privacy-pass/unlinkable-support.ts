@@ -75,6 +75,7 @@ export const ORIGIN_OPTIONS = {
   name: 'shop.example',
   issuerName: 'issuer.example',
   keys: [key.info],
+  revocation: false,
   limit: 3,
   window: 3600,
 };
@@ -89,7 +90,7 @@ export const newOrigin = (options = {}) =>
 /** Consent to a policy, with the limit and the window of an origin that has these options. */
 export function consentTo(policy, options = {}) {
   const { limit, window } = { ...ORIGIN_OPTIONS, ...options };
-  return { limit, window, ...policy };
+  return { limit, window, maxRevoked: 100, ...policy };
 }
 
 export const showVisit = (_, { attributes }) => Response.json(attributes);

@@ -145,7 +145,7 @@ test('two processes that share Redis, raced with two proofs for one tag, accept 
       return `http://127.0.0.1:${match[1]}`;
     }),
   );
-  const allow = { 'shop.example': { ...ADULT, limit: 1, window: settings.window } };
+  const allow = { 'shop.example': { ...ADULT, limit: 1, window: settings.window, maxRevoked: 0 } };
   const { options } = realWorld({ client: { allow } });
   await obtainCredential('issuer.example', { wallet: options.wallet, fetch: options.fetch });
   const tokens = await Promise.all(
@@ -157,6 +157,7 @@ test('two processes that share Redis, raced with two proofs for one tag, accept 
           'shop.example': consentTo(ADULT, {
             limit: 1,
             window: settings.window,
+            maxRevoked: 0,
           }),
         },
         wallet: await copyOf(options.wallet),

@@ -269,7 +269,7 @@ describe('clearing', () => {
   test('in another tab ends the passes that this one keeps', async () => {
     freezeClocks();
     const route = { ...ADULT, passLifetime: 600 };
-    const allow = { 'shop.example': { ...route, limit: 3, window: 3600 } };
+    const allow = { 'shop.example': { ...route, limit: 3, window: 3600, maxRevoked: 0 } };
     const { visit, signIn, options, log } = world({ route, client: { allow } });
     await visit();
     await clearWallet({ update: options.wallet.update });

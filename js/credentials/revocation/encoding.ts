@@ -30,7 +30,7 @@ export interface DecodedList {
 /** The credential key signs lists in this context, and credentials in none, so neither passes for the other. */
 const CONTEXT = 'zkdilithium revocation list';
 const TIME_LENGTH = 8;
-const HEAD_LENGTH = 1 + ISSUER_ID_LENGTH + 2 * TIME_LENGTH;
+export const HEAD_LENGTH = 1 + ISSUER_ID_LENGTH + 2 * TIME_LENGTH;
 /** In seconds. */
 const DEFAULT_LIFETIME = 3600;
 /** The last time that a `Date` can hold. */

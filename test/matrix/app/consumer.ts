@@ -87,6 +87,7 @@ export async function visit(issuer: CredentialIssuer): Promise<Response> {
   const policy = { show: ['country'], bounds: { born: { max: 'today-18y' } } };
   const route = new unlinkable.UnlinkableOrigin({
     ...names,
+    issuerUrl: 'https://issuer',
     store: pass.memoryStore(),
     limit: 10,
     window: 3600,
@@ -98,7 +99,7 @@ export async function visit(issuer: CredentialIssuer): Promise<Response> {
   });
   const options = {
     issuers: [{ name: 'issuer', pin: [issuer.info.id] }],
-    allow: { origin: { ...policy, limit: 10, window: 3600 } },
+    allow: { origin: { ...policy, limit: 10, window: 3600, maxRevoked: 100 } },
   };
   const [wallet, prover] = [unlinkable.indexedDbWallet('alice'), createProverWorker()];
   return unlinkable.fetchWithCredential(

@@ -21,6 +21,7 @@ const route = new unlinkable.UnlinkableOrigin({
   name: 'origin.example',
   issuerName: issuer.name,
   keys: [key.info],
+  revocation: false,
   store: memoryStore(),
   limit: 10,
   window: 3600,
@@ -38,7 +39,7 @@ export async function probeVisit() {
     {
       issuers: [issuer.name],
       wallet,
-      allow: { 'origin.example': { ...policy, limit: 10, window: 3600 } },
+      allow: { 'origin.example': { ...policy, limit: 10, window: 3600, maxRevoked: 100 } },
       fetch: (request) => route(request),
     },
   );

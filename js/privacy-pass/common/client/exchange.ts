@@ -3,7 +3,7 @@
 import { checkFunction } from '../../../shared/arguments.js';
 import type { OwnedBytes } from '../../../shared/types.js';
 import type { MediaTypes } from '../wire/issuer-http.js';
-import { choosePrivacySettings } from './privacy.js';
+import { choosePrivacySettings, requestCacheMode } from './privacy.js';
 
 /** Sends every request, in place of the global `fetch`. */
 export type Transport = (request: Request, init: RequestInit) => Response | Promise<Response>;
@@ -49,6 +49,8 @@ export interface Exchange {
    * its cookies, not its `Authorization`, and no redirect.
    */
   post(url: URL, body: OwnedBytes, types: MediaTypes, authorization?: string): Promise<Response>;
+  /** Asks for a public document as `post` would, and with no cache or referrer whatever the caller set. */
+  get(url: URL, mediaType: string): Promise<Response>;
   /** Where the request may be sent again, given the redirects that led to `response`. */
   findRetryUrl(response: Response): URL | undefined;
 }
@@ -67,6 +69,27 @@ export async function openExchange(
   // A `Request` drops options such as Bun's `proxy`, so each `fetch` is handed these too.
   const kept = { ...extras, ...choosePrivacySettings(input, init), signal };
   const body = await readWholeBody(request, signal).then((bytes) => bytes && makeBlob(bytes));
+
+  function sendOwn(
+    url: URL,
+    own: RequestInit,
+    headers: Headers,
+    content?: OwnedBytes,
+  ): Response | Promise<Response> {
+    signal?.throwIfAborted();
+    request.headers.forEach((value, name) => {
+      if (!NOT_POSTED.test(name)) headers.set(name, value);
+    });
+    const bare = {
+      credentials: 'omit',
+      redirect: 'manual',
+      integrity: '',
+      keepalive: false,
+    } as const;
+    const settings = { ...kept, ...own, ...bare };
+    return transport(new Request(url, { ...settings, headers, body: content ?? null }), settings);
+  }
+
   return {
     signal,
     async send(retry) {
@@ -80,15 +103,13 @@ export async function openExchange(
       return transport(new Request(target, { ...kept, headers, body }), kept);
     },
     async post(url, content, types, authorization) {
-      signal?.throwIfAborted();
       const headers = new Headers({ 'content-type': types.request, accept: types.response });
-      request.headers.forEach((value, name) => {
-        if (!NOT_POSTED.test(name)) headers.set(name, value);
-      });
       if (authorization) headers.set('authorization', authorization);
-      const own = { method: 'POST', redirect: 'manual', integrity: '', keepalive: false } as const;
-      const settings = { ...kept, ...own, credentials: 'omit' as const };
-      return transport(new Request(url, { ...settings, headers, body: content }), settings);
+      return sendOwn(url, { method: 'POST' }, headers, content);
+    },
+    async get(url, accept) {
+      const own = { method: 'GET', referrer: '', referrerPolicy: 'no-referrer' } as const;
+      return sendOwn(url, { ...own, ...requestCacheMode('no-store') }, new Headers({ accept }));
     },
     findRetryUrl(response) {
       const asked = new URL(request.url);

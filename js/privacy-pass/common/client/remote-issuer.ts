@@ -1,16 +1,13 @@
 /** The client's half of issuance over HTTP, for either token type. */
 
 import { checkFields } from '../../../shared/arguments.js';
-import { fromBase64url } from '../../../shared/base64url.js';
 import { ZkDilithiumError } from '../../../shared/errors.js';
 import type { OwnedBytes } from '../../../shared/types.js';
-import { checkServerName, parseUrl } from '../names.js';
-import { DIRECTORY_PATH, DIRECTORY_TYPE, type MediaTypes } from '../wire/issuer-http.js';
-import { cleanText, decodeText, type Expected, readContent } from './answers.js';
+import { checkServerName } from '../names.js';
+import { cleanText, type Expected, readContent } from '../wire/answers.js';
+import { type Directory, locateDirectory, readDirectoryAnswer } from '../wire/directory.js';
+import { DIRECTORY_TYPE, type MediaTypes } from '../wire/issuer-http.js';
 import type { Transport } from './exchange.js';
-
-/** Room for 256 keys, which is all that truncated ids can tell apart. */
-const MAX_DIRECTORY_LENGTH = 2 * 1024 * 1024;
 
 /** An issuer that a client is willing to ask. */
 export interface TrustedIssuer {
@@ -38,22 +35,8 @@ export interface IssuerLink {
   signal: AbortSignal | null;
 }
 
-export interface ListedKey {
-  bytes: OwnedBytes;
-  /** Whether its `not-before` has passed. */
-  due: boolean;
-}
-
 /** Posts to the issuer, and gives its answer. */
 export type Post = (body: OwnedBytes, types: MediaTypes, expected: Expected) => Promise<OwnedBytes>;
-
-function locateDirectory(url: unknown, name: string): URL {
-  const base = parseUrl(url);
-  if (base && base.href === base.origin + base.pathname) {
-    return new URL(base.href.replace(/\/$/, '') + DIRECTORY_PATH);
-  }
-  throw new TypeError(`${name} must be an http or https URL with no user, query or fragment`);
-}
 
 function checkHeaders(value: unknown, name: string): Headers {
   try {
@@ -93,38 +76,6 @@ async function send(
   return transport(new Request(url, { ...init, ...bare }), bare);
 }
 
-interface Directory {
-  url: URL;
-  keys: ListedKey[];
-}
-
-/** The request URL and the listed keys of one token type. No message quotes the directory. */
-function parseDirectory(text: string, location: URL, tokenType: number): Directory {
-  let directory: Record<string, unknown> | null;
-  try {
-    directory = JSON.parse(text);
-  } catch {
-    throw new Error('its directory is not JSON');
-  }
-  const [uri, entries] = [directory?.['issuer-request-uri'], directory?.['token-keys']];
-  if (typeof uri !== 'string' || !Array.isArray(entries)) {
-    throw new Error('its directory lacks issuer-request-uri or token-keys');
-  }
-  const url = parseUrl(uri, location);
-  if (!url || url.username || url.password) {
-    throw new Error("its directory's issuer-request-uri is not a plain http or https URL");
-  }
-  if (url.origin !== location.origin) {
-    throw new Error('its directory sends token requests to another server');
-  }
-  const keys = entries.flatMap((entry) => {
-    const key = entry?.['token-type'] === tokenType ? entry['token-key'] : undefined;
-    const bytes = typeof key === 'string' ? fromBase64url(key) : undefined;
-    return bytes ? [{ bytes, due: !(entry['not-before'] > Date.now() / 1000) }] : [];
-  });
-  return { url, keys };
-}
-
 export async function readDirectory(
   link: IssuerLink,
   tokenType: number,
@@ -132,9 +83,7 @@ export async function readDirectory(
 ): Promise<Directory> {
   const location = link.issuer.directory;
   const response = await send(link, location, { ...init, headers: { accept: DIRECTORY_TYPE } });
-  // A directory is often a static file, which a server labels as it likes.
-  const body = await readContent(response, { maxLength: MAX_DIRECTORY_LENGTH });
-  return parseDirectory(await decodeText(body), location, tokenType);
+  return readDirectoryAnswer(response, location, tokenType);
 }
 
 /** A GET with the issuer's `headers`. */

@@ -60,7 +60,7 @@ export interface Gate<Verdict extends { ok: true }> {
 }
 
 /** The token may be good, so a new challenge would only waste another. */
-const OUR_FAULTS = ['store-full', 'store-failed', 'internal'];
+const OUR_FAULTS = ['store-full', 'store-failed', 'no-list', 'internal'];
 
 export const isOurFault = (reason: string): boolean => OUR_FAULTS.includes(reason);
 

@@ -9,11 +9,11 @@ import { requestCacheMode } from '../../common/client/privacy.js';
 import {
   askIssuer,
   type IssuerLink,
-  type ListedKey,
   makePost,
   type Post,
   readDirectory,
 } from '../../common/client/remote-issuer.js';
+import type { ListedKey } from '../../common/wire/directory.js';
 import type { ChallengeParameters } from '../../common/wire/headers.js';
 import { SINGLE } from '../../common/wire/issuer-http.js';
 import {

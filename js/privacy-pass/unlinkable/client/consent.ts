@@ -6,7 +6,9 @@ import { checkFields, checkInteger, checkList } from '../../../shared/arguments.
 import { describe } from '../../../shared/describe.js';
 import { ZkDilithiumError } from '../../../shared/errors.js';
 import { canonicalName, checkServerName } from '../../common/names.js';
+import { conjoinRules } from '../wire/conjunction.js';
 import { dropImpliedExpiry } from '../wire/expiry.js';
+import { MAX_LISTED } from '../wire/lists.js';
 import { type Demand, MAX_DURATION } from '../wire/messages.js';
 import {
   type RoutePolicy,
@@ -27,6 +29,11 @@ export interface Consent extends RoutePolicy {
   /** The only length of window that it may name, in seconds. */
   window: number;
   /**
+   * The longest revocation list that is answered, up to 100,000. Keep it far below the number of
+   * members: an issuer that lists all but one learns who is visiting.
+   */
+  maxRevoked: number;
+  /**
    * For how many seconds a pass is used again, if the origin offers that. Those requests are linkable
    * to each other. By default every request gets a token of its own.
    */
@@ -39,20 +46,33 @@ export interface Allowance {
   rules: RouteRules;
   limit: number;
   window: number;
+  maxRevoked: number;
   passLifetime: number;
 }
 
 function readConsent(value: unknown, name: string): Omit<Allowance, 'origin'> {
-  const fields = checkFields(value, name, [...RULE_FIELDS, 'limit', 'window', 'passLifetime']);
+  const fields = checkFields(value, name, [
+    ...RULE_FIELDS,
+    'limit',
+    'window',
+    'maxRevoked',
+    'passLifetime',
+  ]);
   if (fields.limit === undefined || fields.window === undefined) {
     throw new TypeError(
-      `${name} must give the origin's limit and window, as in { ...policy, limit: 10, window: 3600 }: an origin that could choose them could tell clients apart`,
+      `${name} must give the origin's limit and window, as in { ...policy, limit: 10, window: 3600, maxRevoked: 1000 }: an origin that could choose them could tell clients apart`,
+    );
+  }
+  if (fields.maxRevoked === undefined) {
+    throw new TypeError(
+      `${name} must give maxRevoked, the longest revocation list to answer, as in { ...policy, limit: 10, window: 3600, maxRevoked: 1000 }: keep it far below the number of members`,
     );
   }
   return {
     rules: readRouteRules(fields, name),
     limit: checkInteger(fields.limit, `${name}.limit`, 1, MAX_LIMIT),
     window: checkInteger(fields.window, `${name}.window`, 1, MAX_DURATION),
+    maxRevoked: checkInteger(fields.maxRevoked, `${name}.maxRevoked`, 0, MAX_LISTED),
     passLifetime: checkInteger(fields.passLifetime ?? 0, `${name}.passLifetime`, 0, MAX_DURATION),
   };
 }
@@ -98,11 +118,20 @@ function coversRules(allowed: RouteRules, asked: RouteRules): boolean {
 /**
  * The allowance that covers a challenge. It does not depend on the wallet, so a refusal here tells the
  * origin nothing about the holder.
+ * @param proved - What this visit has proved already. The origin knows that one visitor meets that and
+ * this challenge too, so one allowance must cover both together.
+ * @returns Also all that the visit will then have proved.
  * @throws `ZkDilithiumError` `POLICY_NOT_ALLOWED`.
  */
-export function findAllowance(allowances: Allowance[], origin: string, demand: Demand): Allowance {
-  const { rules, limit, windowLength } = demand;
+export function findAllowance(
+  allowances: Allowance[],
+  origin: string,
+  demand: Demand,
+  proved?: RouteRules,
+): { allowed: Allowance; rules: RouteRules } {
+  const { limit, windowLength } = demand;
   const time = 1000 * demand.windowStart;
+  const rules = proved ? conjoinRules(proved, demand.rules, time) : demand.rules;
   const asked = dropImpliedExpiry(rules, time);
   const found = allowances.find(
     (each) =>
@@ -111,13 +140,14 @@ export function findAllowance(allowances: Allowance[], origin: string, demand: D
       each.window === windowLength &&
       coversRules(dropImpliedExpiry(each.rules, time), asked),
   );
-  if (found) return found;
+  if (found) return { allowed: found, rules };
   // A set holds the origin's own text, which must not reach a terminal or a log as it is.
   const printable = stringifyRules(rules)
     .slice(0, 500)
     .replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  const whole = proved ? ' in one visit, which one entry must cover' : '';
   throw new ZkDilithiumError(
     'POLICY_NOT_ALLOWED',
-    `options.allow['${origin}'] does not allow what it asks for: ${printable}, with limit ${limit} and window ${windowLength}`,
+    `options.allow['${origin}'] does not allow what it asks for${whole}: ${printable}, with limit ${limit} and window ${windowLength}`,
   );
 }

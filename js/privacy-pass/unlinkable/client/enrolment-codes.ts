@@ -2,13 +2,13 @@
 
 import { checkString } from '../../../shared/arguments.js';
 import { ZkDilithiumError } from '../../../shared/errors.js';
-import { cleanText, decodeText } from '../../common/client/answers.js';
 import {
   askIssuer,
   getFromIssuer,
   type IssuerLink,
   type RemoteIssuer,
 } from '../../common/client/remote-issuer.js';
+import { cleanText, decodeText } from '../../common/wire/answers.js';
 import {
   ACCOUNT_ID_FORM,
   CODE_FORM,

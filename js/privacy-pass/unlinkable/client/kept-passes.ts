@@ -1,6 +1,7 @@
 /** Passes that a later call may use. They stay in memory, apart for each wallet. */
 
 import type { Wallet } from '../wallets/wallet.js';
+import type { RouteRules } from '../wire/policy.js';
 import type { Ticket } from './quota.js';
 
 export interface Pass {
@@ -10,6 +11,12 @@ export interface Pass {
   expiry: number;
   /** The counter that paid for it. */
   ticket: Ticket;
+  /** The digest of the secret that bought it, so that clearing a wallet, in whichever tab, ends it. */
+  owner: string;
+  /** All that was proved for it. */
+  proved: RouteRules;
+  /** Whether it has had the one step that an origin lets each pass take. */
+  hasStepped?: boolean;
 }
 
 const byWallet = /* @__PURE__ */ new WeakMap<Wallet, Map<string, Pass>>();

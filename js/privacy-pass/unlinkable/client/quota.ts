@@ -63,6 +63,12 @@ const findUsage = ({ usage }: Contents, scope: Scope): Usage =>
 const listSpares = ({ spare = [] }: Usage): number[] =>
   spare.filter(({ heldUntil }) => 1000 * heldUntil <= Date.now()).map(({ counter }) => counter);
 
+/** How many more tokens the wallet can make in a scope: its fresh counters, and its spare ones. */
+export function countVisitsLeft(contents: Contents, scope: Scope): number {
+  const usage = findUsage(contents, scope);
+  return scope.limit - usage.used.length + listSpares(usage).length;
+}
+
 /** Uniform to within 2⁻³⁰. Counters in order would show, if a proof ever leaked one, which visit it was. */
 function drawBelow(bound: number): number {
   return Math.floor((randomBytes(6).reduce((sum, byte) => sum * 256 + byte, 0) / 2 ** 48) * bound);

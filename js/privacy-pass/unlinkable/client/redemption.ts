@@ -2,9 +2,9 @@
 
 import { ZkDilithiumError } from '../../../shared/errors.js';
 import type { OwnedBytes } from '../../../shared/types.js';
-import { cleanText, decodeText, readContent } from '../../common/client/answers.js';
 import type { Exchange } from '../../common/client/exchange.js';
 import { raceAbort } from '../../common/client/signals.js';
+import { cleanText, decodeText, readContent } from '../../common/wire/answers.js';
 import { discardBody, hasMediaType, readBody } from '../../common/wire/body.js';
 import { MAX_PASS_LENGTH, passHeader, REDEMPTION } from '../wire/messages.js';
 

@@ -12,9 +12,11 @@ import type { Wallet } from '../wallets/wallet.js';
 import { EXPIRES, hasExpired } from '../wire/expiry.js';
 import { applyRules, buildPolicy, type Demand, encodeUnlinkableToken } from '../wire/messages.js';
 import type { PinnedIssuer } from './enrolment.js';
+import { type KeyedLists, openList } from './lists.js';
 import {
   chooseTicket,
   claimTicket,
+  countVisitsLeft,
   type Fate,
   isSameScope,
   type Scope,
@@ -32,7 +34,9 @@ export interface TokenOrder {
   wallet: Wallet;
   prover: Prover;
   signal: AbortSignal | null;
-  /** The counter that has paid for this visit. A proof of a further policy uses it again. */
+  /** The origin's lists, if its challenge asks for them. They are fetched before the wallet is read. */
+  lists?: KeyedLists | undefined;
+  /** The counter that has paid for this visit. A further proof in that visit uses it again. */
   paid?: Ticket | undefined;
 }
 
@@ -76,8 +80,9 @@ function findEarlyDate(
  * wallet's, which no challenge can change. The caller destroys the credential.
  */
 function chooseCredential({ credentials }: Account, order: TokenOrder): Credential {
-  const { issuer, demand, audience } = order;
-  const accepted = demand.keyIds.map(toBase64url);
+  const { issuer, demand, audience, lists } = order;
+  // A key may have gone between the challenge and the lists.
+  const accepted = demand.keyIds.map(toBase64url).filter((id) => lists?.has(id) ?? true);
   let attribute: string | undefined;
   for (const { keyId, bytes } of credentials) {
     if (!accepted.includes(keyId) || issuer.pins?.includes(keyId) === false) continue;
@@ -97,61 +102,87 @@ function chooseCredential({ credentials }: Account, order: TokenOrder): Credenti
 /** For each wallet, the tickets with which this page or process is proving. It saves wasted proofs. */
 const provingByWallet = /* @__PURE__ */ new WeakMap<Wallet, Set<Ticket>>();
 
-/** Proves with one counter, and claims it. It gives nothing if another tab has claimed it meanwhile. */
-async function tryCounter(
-  order: TokenOrder,
-  { secret }: Account,
-  credential: Credential,
-  fate: Fate,
-): Promise<{ token: OwnedBytes; ticket: Ticket } | undefined> {
-  const { issuer, audience, demand, wallet, prover, signal } = order;
-  const { challenge, windowStart, windowLength, limit } = demand;
-  const { id } = credential.info;
-  const names = { origin: audience, issuer: canonicalName(issuer.name) };
-  const scope: Scope = { ...names, windowStart, windowLength, limit };
-  const contents = await withContents(wallet, (all) => all);
-  const proving = provingByWallet.get(wallet) ?? new Set();
-  const { paid } = order;
-  const ticket =
-    paid && isSameScope(paid.scope, scope) ? paid : chooseTicket(contents, scope, proving);
-  provingByWallet.set(wallet, proving.add(ticket));
-  try {
-    signal?.throwIfAborted();
-    const policy = buildPolicy(
-      demand,
-      { audience, issuerName: names.issuer },
-      credential.info.schema,
-    );
-    const { counter } = ticket;
-    const proof = await raceAbort(prover.present(credential, policy, { counter }), signal);
-    const isClaimed = await withContents(wallet, (all) => {
-      // The user has signed out while the proof was made.
-      if (findAccount(all, issuer.name)?.secret !== secret) throw askForCredential(order, '');
-      return ticket === paid || claimTicket(all, ticket, fate);
-    });
-    return isClaimed ? { token: encodeUnlinkableToken(challenge, id, proof), ticket } : undefined;
-  } finally {
-    proving.delete(ticket);
-  }
+/** All that the tags of an order depend on, apart from the secret and the counter. */
+export function describeScope({ issuer, audience, demand }: TokenOrder): Scope {
+  const { windowStart, windowLength, limit } = demand;
+  return { origin: audience, issuer: canonicalName(issuer.name), windowStart, windowLength, limit };
+}
+
+/** How many more tokens the wallet can make for this origin in the challenge's window. */
+export function readVisitsLeft(order: TokenOrder): Promise<number> {
+  return withContents(order.wallet, (all) => countVisitsLeft(all, describeScope(order)));
+}
+
+/** A token that has cost nothing yet. It must be claimed before it leaves, or else discarded. */
+export interface Draft {
+  token: OwnedBytes;
+  ticket: Ticket;
+  /**
+   * Stores its counter with this fate. It gives `false` if another tab has claimed the counter
+   * meanwhile: the token must then not be sent, and a new draft takes its place.
+   * @throws `ZkDilithiumError` `CREDENTIAL_NEEDED`, `INVALID_CHALLENGE` or `WALLET_FAILED`.
+   */
+  claim(fate: Fate): Promise<boolean>;
+  /** Lets this page's other proofs have the counter. Closing the page does as well. */
+  discard(): void;
 }
 
 /**
- * Makes a token. Its counter is stored, with the given `fate`, by the time that it is returned.
- * @throws `ZkDilithiumError` `CREDENTIAL_NEEDED`, `POLICY_NOT_MET`, `QUOTA_EXHAUSTED` or `WALLET_FAILED`.
+ * Proves with one counter, and stores nothing. So a page can do this while its user is still deciding.
+ * @throws `ZkDilithiumError` `CREDENTIAL_NEEDED`, `POLICY_NOT_MET`, `REVOKED`, `QUOTA_EXHAUSTED`,
+ * `INVALID_REVOCATION_LIST`, `REVOCATIONS_EXPIRED` or `WALLET_FAILED`.
  */
+export async function draftToken(order: TokenOrder, account: Account): Promise<Draft> {
+  const { issuer, audience, demand, wallet, prover, signal, paid } = order;
+  const credential = chooseCredential(account, order);
+  const proving = provingByWallet.get(wallet) ?? new Set();
+  provingByWallet.set(wallet, proving);
+  let chosen: Ticket | undefined;
+  const discard = (): void => void (chosen && proving.delete(chosen));
+  try {
+    const [{ info }, scope] = [credential, describeScope(order)];
+    const revoked = demand.needsList ? openList(order, info) : undefined;
+    const contents = await withContents(wallet, (all) => all);
+    const ticket =
+      paid && isSameScope(paid.scope, scope) ? paid : chooseTicket(contents, scope, proving);
+    chosen = ticket;
+    proving.add(ticket);
+    signal?.throwIfAborted();
+    const policy = buildPolicy(
+      demand,
+      { audience, issuerName: scope.issuer },
+      info.schema,
+      revoked,
+    );
+    const { counter } = ticket;
+    const proof = await raceAbort(prover.present(credential, policy, { counter }), signal);
+    const claim = (fate: Fate): Promise<boolean> =>
+      withContents(wallet, (all) => {
+        // The user has signed out while the proof was made.
+        if (findAccount(all, issuer.name)?.secret !== account.secret) {
+          throw askForCredential(order, '');
+        }
+        return ticket === paid || claimTicket(all, ticket, fate);
+      }).finally(discard);
+    const token = encodeUnlinkableToken(demand.challenge, info.id, proof);
+    return { token, ticket, claim, discard };
+  } catch (error) {
+    discard();
+    throw error;
+  } finally {
+    credential.destroy();
+  }
+}
+
+/** Makes a token. Its counter is stored, with the given `fate`, by the time that it is returned. */
 export async function makeToken(
   order: TokenOrder,
   account: Account,
   fate: Fate,
-): Promise<{ token: OwnedBytes; ticket: Ticket }> {
-  const credential = chooseCredential(account, order);
-  try {
-    // Each failed try means one counter less, so this ends.
-    for (;;) {
-      const made = await tryCounter(order, account, credential, fate);
-      if (made) return made;
-    }
-  } finally {
-    credential.destroy();
+): Promise<Pick<Draft, 'token' | 'ticket'>> {
+  // Each failed claim means one counter less, so this ends.
+  for (;;) {
+    const draft = await draftToken(order, account);
+    if (await draft.claim(fate)) return draft;
   }
 }

@@ -1,31 +1,19 @@
 /** The client of unlinkable tokens. */
 
-import { checkFields, checkFunction, checkList } from '../../../shared/arguments.js';
-import { toBase64url } from '../../../shared/base64url.js';
-import type { OwnedBytes } from '../../../shared/types.js';
-import {
-  checkTransport,
-  type Exchange,
-  openExchange,
-  type Transport,
-} from '../../common/client/exchange.js';
-import {
-  type Chosen,
-  checkOnUnanswered,
-  findChallenge,
-  formatServerName,
-  type OnUnanswered,
-  requireChallenge,
-} from '../../common/client/offers.js';
+import type { RevocationList } from '../../../credentials/types.js';
+import { checkFields } from '../../../shared/arguments.js';
+import type { Bytes, OwnedBytes } from '../../../shared/types.js';
+import { openExchange } from '../../common/client/exchange.js';
+import { type OnUnanswered, requireChallenge } from '../../common/client/offers.js';
 import { checkSignal } from '../../common/client/signals.js';
-import { parseOffers, readParameter } from '../../common/wire/headers.js';
-import { checkWallet } from '../wallets/contents.js';
 import type { Wallet } from '../wallets/wallet.js';
-import { decodeDemand, TOKEN_TYPE } from '../wire/messages.js';
-import { type Agreed, answerChallenge, type Step } from './admission.js';
-import { type Allowance, type Consent, findAllowance, readAllowances } from './consent.js';
-import { checkPinnedIssuer, type PinnedIssuer, type TrustedCredentialIssuer } from './enrolment.js';
-import { checkWindow } from './quota.js';
+import { readGivenLists } from '../wire/lists.js';
+import { Admission } from './admission.js';
+import { agree, CLIENT_OPTIONS, checkClient } from './agreement.js';
+import type { Consent } from './consent.js';
+import type { TrustedCredentialIssuer } from './enrolment.js';
+import { acceptLists, fetchLists } from './lists.js';
+import type { Ticket } from './quota.js';
 import { makeToken, type Prover, readAccount } from './token.js';
 
 /** Options for {@link fetchWithCredential}. An unknown option is a `TypeError`. */
@@ -46,59 +34,21 @@ export interface FetchWithCredentialOptions {
 
 /** Options for {@link createUnlinkableToken}. An unknown option is a `TypeError`. */
 export interface UnlinkableTokenOptions extends FetchWithCredentialOptions {
+  /**
+   * The `lists` of `origin.challenge()`, or an array with the list of each key. If the challenge asks
+   * for them and they are not given, they are fetched from `url`.
+   */
+  lists?: Bytes | readonly (RevocationList | Bytes)[] | undefined;
+  /**
+   * A token that this function gave, and that was refused because the lists have changed. The new one
+   * has its counter, and so uses up no further visit. The origin can link the two.
+   */
+  replace?: Uint8Array | undefined;
   signal?: AbortSignal | null | undefined;
 }
 
-const OPTIONS = ['issuers', 'wallet', 'allow', 'prover', 'fetch', 'onUnanswered'] as const;
-
-interface Client {
-  tokenType: number;
-  issuers: PinnedIssuer[];
-  wallet: Wallet;
-  allowances: Allowance[];
-  prover: Prover;
-  transport: Transport;
-  onUnanswered: OnUnanswered | undefined;
-}
-
-const ON_THIS_THREAD: Prover = {
-  present: (credential, policy, options) => credential.present(policy, options),
-};
-
-function checkClient(fields: Record<(typeof OPTIONS)[number], unknown>): Client {
-  const prover = (fields.prover ?? ON_THIS_THREAD) as Prover;
-  checkFunction(prover.present, 'options.prover.present');
-  return {
-    tokenType: TOKEN_TYPE,
-    issuers: checkList(fields.issuers, 'options.issuers', 1, checkPinnedIssuer),
-    wallet: checkWallet(fields.wallet),
-    allowances: readAllowances(fields.allow),
-    prover,
-    transport: checkTransport(fields.fetch),
-    onUnanswered: checkOnUnanswered(fields.onUnanswered),
-  };
-}
-
-/** @throws `ZkDilithiumError` `POLICY_NOT_ALLOWED` or `INVALID_CHALLENGE`, whatever the wallet holds. */
-function agree(
-  { issuer, offer, url }: Chosen<PinnedIssuer>,
-  { allowances, wallet, prover }: Client,
-  signal: AbortSignal | null,
-): Agreed {
-  const [audience, demand] = [formatServerName(url), decodeDemand(offer)];
-  const allowed = findAllowance(allowances, audience, demand);
-  checkWindow(demand);
-  const passLifetime = Math.min(allowed.passLifetime, demand.passLifetime);
-  return { issuer, url, audience, demand, passLifetime, wallet, prover, signal };
-}
-
-/** The further policy that an answer to a pass asks for, if any. It needs consent as the first did. */
-function findStep(response: Response, exchange: Exchange, client: Client): Step | undefined {
-  const field = response.status === 401 ? response.headers.get('www-authenticate') : null;
-  const step = readParameter(parseOffers(field ?? '')[0]?.entry, 'step');
-  const chosen = step && findChallenge(response, exchange, client, client.onUnanswered);
-  return chosen && { ...agree(chosen, client, exchange.signal), step: toBase64url(step) };
-}
+/** The counters of the tokens that {@link createUnlinkableToken} gave, for `replace`. */
+const tickets = /* @__PURE__ */ new WeakMap<object, { wallet: Wallet; ticket: Ticket }>();
 
 /**
  * Fetches `input`. If the answer is 401 with a challenge that `allow` covers, it makes an unlinkable
@@ -107,7 +57,8 @@ function findStep(response: Response, exchange: Exchange, client: Client): Step 
  * fills the wallet. It sends no cookie and no referrer, and uses no cache, unless `init` or `input`
  * asks for that.
  * @throws `ZkDilithiumError` `CREDENTIAL_NEEDED`, `POLICY_NOT_ALLOWED`, `POLICY_NOT_MET`,
- * `QUOTA_EXHAUSTED`, `INVALID_CHALLENGE`, `REDEMPTION_FAILED` or `WALLET_FAILED`; and whatever `fetch`
+ * `QUOTA_EXHAUSTED`, `INVALID_CHALLENGE`, `REDEMPTION_FAILED`, `WALLET_FAILED`, `REVOKED`,
+ * `REVOCATIONS_UNAVAILABLE`, `REVOCATIONS_EXPIRED` or `INVALID_REVOCATION_LIST`; and whatever `fetch`
  * throws.
  */
 export async function fetchWithCredential(
@@ -115,21 +66,9 @@ export async function fetchWithCredential(
   init: RequestInit | undefined,
   options: FetchWithCredentialOptions,
 ): Promise<Response> {
-  const client = checkClient(checkFields(options, 'options', OPTIONS));
+  const client = checkClient(checkFields(options, 'options', CLIENT_OPTIONS));
   const exchange = await openExchange(input, init, client.transport);
-
-  let response = await exchange.send();
-  // The second round is for when a kept pass has been refused. At most one visit is paid for.
-  for (let round = 0; ; round++) {
-    const chosen = findChallenge(response, exchange, client, client.onUnanswered);
-    if (!chosen) return response;
-    const agreed = agree(chosen, client, exchange.signal);
-    const answer = await answerChallenge(agreed, exchange, round === 0, (next) =>
-      findStep(next, exchange, client),
-    );
-    if (!answer.hasReused) return answer.response;
-    response = answer.response;
-  }
+  return new Admission(client, exchange).run();
 }
 
 /**
@@ -143,8 +82,22 @@ export async function createUnlinkableToken(
   header: string | null,
   options: UnlinkableTokenOptions,
 ): Promise<OwnedBytes> {
-  const fields = checkFields(options, 'options', [...OPTIONS, 'signal']);
+  const fields = checkFields(options, 'options', [...CLIENT_OPTIONS, 'lists', 'replace', 'signal']);
   const [client, signal] = [checkClient(fields), checkSignal(fields.signal)];
+  const given =
+    fields.lists === undefined ? undefined : readGivenLists(fields.lists, 'options.lists');
+  const replaced = tickets.get(fields.replace as object);
+  if (fields.replace !== undefined && replaced?.wallet !== client.wallet) {
+    throw new TypeError(
+      'options.replace must be the very array that createUnlinkableToken gave, with the same wallet',
+    );
+  }
   const agreed = agree(requireChallenge(url, header, client), client, signal);
-  return (await makeToken(agreed, await readAccount(agreed), 'spent')).token;
+  const lists = given
+    ? acceptLists(agreed, given)
+    : await fetchLists(agreed, await openExchange(agreed.url, { signal }, client.transport));
+  const order = { ...agreed, lists, paid: replaced?.ticket };
+  const { token, ticket } = await makeToken(order, await readAccount(order), 'spent');
+  tickets.set(token, { wallet: client.wallet, ticket });
+  return token;
 }

@@ -3,7 +3,12 @@
 import { MAX_LIMIT } from '../../../credentials/limits.js';
 import { verifyPresentation } from '../../../credentials/on-wasm.js';
 import { RULE_FIELDS, type RuleFields } from '../../../credentials/rules.js';
-import type { Attributes, IssuerInfo, VerifyPresentation } from '../../../credentials/types.js';
+import type {
+  Attributes,
+  IssuerInfo,
+  RevocationList,
+  VerifyPresentation,
+} from '../../../credentials/types.js';
 import { checkFields, checkFunction, checkInteger } from '../../../shared/arguments.js';
 import { toBase64url } from '../../../shared/base64url.js';
 import { viewBytes } from '../../../shared/byte-arguments.js';
@@ -22,13 +27,7 @@ import {
   type CommonOriginOptions,
   checkOriginOptions,
 } from '../../common/server/origin-options.js';
-import {
-  Redeemer,
-  type Refusal,
-  refuse,
-  type TokenCheck,
-  type TrustedKey,
-} from '../../common/server/redeemer.js';
+import { Redeemer, type Refusal, refuse, type TokenCheck } from '../../common/server/redeemer.js';
 import type { TimeWindow } from '../../common/server/windows.js';
 import type { SpentTokenStore } from '../../stores/store.js';
 import { hasExpired } from '../wire/expiry.js';
@@ -43,20 +42,21 @@ import {
   TOKEN_TYPE,
 } from '../wire/messages.js';
 import { encodeRules, type RoutePolicy, type RouteRules, readRouteRules } from '../wire/policy.js';
-import { readIssuerInfos, selectFittingKeys } from './credential-keys.js';
+import { selectFittingKeys } from './credential-keys.js';
 import { checkEntranceOptions, ENTRANCE_OPTIONS } from './entrance.js';
 import { takeForm } from './entry-form.js';
 import { Intake } from './intake.js';
+import { explainFailure, Keyring, type ServedKey } from './keyring.js';
+import { KEYRING_OPTIONS, type KeyringOptions, readKeyringOptions } from './keyring-options.js';
+import { answerListRequest, isListRequest, refuseListRequest } from './list-requests.js';
 import { Gatehouse, PassGate } from './pass-gate.js';
 import type { Finish, PassRoute } from './pass-route.js';
 import type { RefusalPage } from './refusal-page.js';
 
 /** Options for {@link UnlinkableOrigin}. An unknown option is a `TypeError`. */
-export interface UnlinkableOriginOptions extends CommonOriginOptions {
+export interface UnlinkableOriginOptions extends CommonOriginOptions, KeyringOptions {
   /** Where visits are counted: `sqliteStore(db)`, `redisStore(client)`, `memoryStore()` or your own. */
   store: SpentTokenStore;
-  /** One to four of the issuer's keys. A holder has one quota under all of them. */
-  keys: readonly IssuerInfo[];
   /** How many tokens one holder may spend in a window, over all routes. From 1 to 261,983. */
   limit: number;
   /** The length of a window in seconds, up to a day. Windows are aligned to the epoch. */
@@ -102,9 +102,9 @@ export type UnlinkableRefusalReason =
   | 'unknown-key'
   /** The challenge has expired, or is not this origin's. */
   | 'unknown-challenge'
-  /** The proof does not hold for this origin, window and policy. */
+  /** The proof does not hold for this origin, window, policy and revocation list. */
   | 'invalid-proof'
-  /** The pass has expired, or is not for this route. */
+  /** The pass has expired, or is not for this route, or a step was taken by another holder. */
   | 'invalid-pass'
   /** A form was posted from a page that is not one of `wallets`. */
   | 'unknown-wallet'
@@ -118,6 +118,8 @@ export type UnlinkableRefusalReason =
   | 'store-full'
   /** The store failed or is unsafe, or another process uses it with other settings. */
   | 'store-failed'
+  /** The issuer's keys have not been read yet, or no revocation list is in force. */
+  | 'no-list'
   /** The platform failed, or no key fits the policy. */
   | 'internal';
 
@@ -133,7 +135,7 @@ export type UnlinkableRedemption =
 
 const OPTIONS = [
   ...COMMON_OPTIONS,
-  'keys',
+  ...KEYRING_OPTIONS,
   'limit',
   'window',
   'verify',
@@ -155,7 +157,7 @@ export class UnlinkableOrigin {
   readonly #intake: Intake;
   readonly #redeemer: Redeemer;
   readonly #gatehouse: Gatehouse;
-  #keys: TrustedKey<IssuerInfo>[];
+  readonly #keyring: Keyring;
 
   constructor(options: UnlinkableOriginOptions) {
     const fields = checkFields(options, 'options', OPTIONS);
@@ -168,7 +170,7 @@ export class UnlinkableOrigin {
     const settings = checkOriginOptions(fields, 300);
     this.#audience = canonicalName(settings.name);
     this.#issuerName = canonicalName(settings.issuerName);
-    this.#keys = readIssuerInfos(fields.keys, 'options.keys');
+    const sources = readKeyringOptions(fields);
     const limit = checkInteger(fields.limit, 'options.limit', 1, MAX_LIMIT);
     const windowLength = checkInteger(fields.window, 'options.window', 1, MAX_DURATION);
     this.#quota = { limit, windowLength };
@@ -191,19 +193,41 @@ export class UnlinkableOrigin {
       { limit, window: windowLength },
     );
     this.#gatehouse = new Gatehouse(this.#audience, this.#redeemer);
+    // This comes last, because it starts a timer.
+    this.#keyring = new Keyring(sources, settings);
   }
 
   /**
-   * Resolves if the origin can serve. It rejects if the store fails or is unsafe, or if another process
-   * uses it with other settings. Requests make the same checks, so this only lets a start fail early.
+   * Resolves if the origin can serve. It rejects if the store fails or is unsafe, if another process
+   * uses it with other settings, or if there is no key with a list in force. Requests make the same
+   * checks, so this only lets a start fail early.
    */
-  ready(): Promise<void> {
-    return this.#redeemer.ready();
+  async ready(): Promise<void> {
+    await this.#redeemer.ready();
+    await this.#keyring.ready();
   }
 
-  /** Replaces the issuer's keys. Challenges and spent tags stay as they are. */
+  /** Replaces the issuer's keys, or with `issuerUrl` the pins. Challenges and spent tags stay as they are. */
   setKeys(keys: readonly IssuerInfo[]): void {
-    this.#keys = readIssuerInfos(keys, 'keys');
+    this.#keyring.setKeys(keys);
+  }
+
+  /**
+   * Takes newer revocation lists, each for one of the keys, and gives them to the other processes
+   * through the store. It rejects with the cause if one is refused, and the others are still taken.
+   */
+  setLists(lists: readonly (RevocationList | Bytes)[]): Promise<void> {
+    return this.#keyring.setLists(lists);
+  }
+
+  /** Reads the keys and lists from `issuerUrl` now. It rejects with the cause if any is refused. */
+  refresh(): Promise<void> {
+    return this.#keyring.refresh();
+  }
+
+  /** Stops the timer that reads from `issuerUrl`. A process can end without this. */
+  close(): void {
+    this.#keyring.close();
   }
 
   /**
@@ -236,9 +260,10 @@ export class UnlinkableOrigin {
       clockSkew: this.#clockSkew,
       intake: this.#intake,
       redeemer: this.#redeemer,
+      screen: (request) => this.#screen(request),
       challenge: () => this.#header(this.#redeemer.current(), rules, lifetime),
       redeem: (token, finish) => this.#redeem(token, rules, finish),
-      trusts: (keyId) => this.#keys.some(({ id }) => toBase64url(id) === keyId),
+      trusts: (keyId) => this.#keyring.keys.some(({ id }) => toBase64url(id) === keyId),
     };
     const gate = new PassGate(this.#gatehouse, route, checkEntranceOptions(fields));
     return guard(gate, handler, fields);
@@ -253,11 +278,19 @@ export class UnlinkableOrigin {
     return takeForm(request, this.#gatehouse.entrances);
   };
 
-  /** The current challenge, and its `WWW-Authenticate` value, for a transport of your own. */
-  async challenge(policy: RoutePolicy = {}): Promise<{ challenge: OwnedBytes; header: string }> {
+  /**
+   * The current challenge, its `WWW-Authenticate` value, and the revocation lists that a client needs
+   * with it, for a transport of your own. It rejects while no list is in force.
+   */
+  async challenge(
+    policy: RoutePolicy = {},
+  ): Promise<{ challenge: OwnedBytes; header: string; lists: OwnedBytes }> {
     const rules = this.#readRules(checkFields(policy, 'policy', RULE_FIELDS), 'policy');
     const window = await this.#redeemer.loadCurrent();
-    return { challenge: window.challenge.slice(), header: this.#header(window, rules, 0) };
+    const refused = await this.#keyring.prepare(true);
+    if (refused) throw refused.cause;
+    const header = this.#header(window, rules, 0);
+    return { challenge: window.challenge.slice(), header, lists: this.#keyring.joinLists() };
   }
 
   /** Checks a token, and spends its tag. It throws only for a bad `policy`. */
@@ -280,14 +313,27 @@ export class UnlinkableOrigin {
   #readRules(fields: RuleFields, name: string): RouteRules {
     const rules = readRouteRules(fields, name);
     // While a module loads in Workers, which is when routes are made, the clock says 1970.
-    selectFittingKeys(this.#keys, rules, Date.now() || Date.UTC(2027, 0), name);
+    const time = Date.now() || Date.UTC(2027, 0);
+    const { given } = this.#keyring;
+    if (given) selectFittingKeys(given, rules, time, name);
     return rules;
   }
 
+  async #screen(request: Request): Promise<Response | Refusal<string> | undefined> {
+    const wantsLists = isListRequest(request);
+    const refused = (await this.#redeemer.prepare()) ?? (await this.#keyring.prepare(wantsLists));
+    if (!wantsLists) return refused;
+    return refused
+      ? refuseListRequest(refused.reason)
+      : answerListRequest(this.#keyring.joinLists());
+  }
+
   #header({ challenge, start }: TimeWindow, rules: RouteRules, passLifetime: number): string {
-    const keyIds = selectFittingKeys(this.#keys, rules, start).map(({ id }) => id);
-    const windowStart = start / 1000;
-    return encodeDemand({ challenge, keyIds, windowStart, ...this.#quota, rules, passLifetime });
+    const keyring = this.#keyring;
+    const served = keyring.serve(selectFittingKeys(keyring.keys, rules, start));
+    const terms = { ...this.#quota, rules, passLifetime, needsList: keyring.needsLists };
+    const keyIds = served.map(({ id }) => id);
+    return encodeDemand({ challenge, keyIds, windowStart: start / 1000, ...terms });
   }
 
   async #redeem<Verdict extends { ok: true }>(
@@ -299,25 +345,28 @@ export class UnlinkableOrigin {
     if (token.length >= 2 && readBe16(token) !== TOKEN_TYPE) return refuse('wrong-type');
     if (token.length <= PRESENTATION_AT) return refuse('malformed');
     try {
-      const keys = selectFittingKeys(this.#keys, rules, this.#redeemer.now());
+      const refused = await this.#keyring.prepare(true);
+      if (refused) return refused;
+      const fitting = selectFittingKeys(this.#keyring.keys, rules, this.#redeemer.now());
+      const keys = this.#keyring.serve(fitting);
       return await this.#redeemer.redeem(token, keys, this.#proofCheck(rules, finish));
     } catch (cause) {
-      return { ok: false, reason: 'internal', cause };
+      return explainFailure(cause);
     }
   }
 
   #proofCheck<Verdict extends { ok: true }>(
     rules: RouteRules,
     finish: Finish<Verdict>,
-  ): TokenCheck<IssuerInfo, Verdict, UnlinkableRefusalReason> {
+  ): TokenCheck<ServedKey['key'], Verdict, UnlinkableRefusalReason> {
     const verify = this.#verify;
     return {
       digestAt: DIGEST_AT,
       keyIdAt: KEY_ID_AT,
-      verify: async (token, info, { challenge, start }) => {
+      verify: async (token, { info, list }, { challenge, start }) => {
         const demand = { challenge, windowStart: start / 1000, ...this.#quota, rules };
         const parties = { audience: this.#audience, issuerName: this.#issuerName };
-        const policy = buildPolicy(demand, parties, info.schema);
+        const policy = buildPolicy(demand, parties, info.schema, list);
         const presentation = token.subarray(PRESENTATION_AT);
         const checked = await this.#intake.run(presentation, () =>
           verify(presentation, info, policy),

@@ -3,7 +3,7 @@
  *
  * A visit may meet a second policy: that of a guard inside the first, or of a redirect's target. That
  * guard's challenge then has a `step`. The client posts another proof with its pass and the step, and
- * gets a pass for both policies. If the proof has the same tag, it costs no further visit.
+ * gets a pass for both policies. The proof must have the same tag, and costs no further visit.
  */
 
 import type { Attributes } from '../../../credentials/types.js';
@@ -80,8 +80,8 @@ export class PassGate implements Gate<Admitted> {
       if (entrances.latest && readUrl(request)?.pathname === ENTER_PATH) {
         return await takeForm(request, entrances);
       }
-      const unready = await this.#route.redeemer.prepare();
-      if (unready) return unready;
+      const early = await this.#route.screen(request);
+      if (early) return early;
       const admitted = this.#house.visits.find(request);
       if (admitted) {
         const byCookie = this.#policy in admitted.shown ? undefined : this.#takeCookie(request);
@@ -145,6 +145,8 @@ export class PassGate implements Gate<Admitted> {
     const verdict = await route.redeem<{ ok: true; pass: OwnedBytes }>(
       token,
       (attributes, keyId, tag) => {
+        // Only an equal tag shows that the holder who met the earlier policy meets this one too.
+        if (earlier && earlier.tag !== tag) return refuse('invalid-pass');
         // It may be used again only if each of its policies allows that.
         const lasts = route.lifetime > 0 && earlier?.path === undefined;
         const pass = this.#house.passes.make({
@@ -160,7 +162,7 @@ export class PassGate implements Gate<Admitted> {
           shown: { ...earlier?.shown, [policy]: attributes },
         });
         if (passHeader(pass).length > MAX_PASS_LENGTH) return refuse('too-long');
-        const id = earlier?.tag === tag ? `step:${earlier.id}` : tag;
+        const id = earlier ? `step:${earlier.id}` : tag;
         return { ok: true, id, verdict: { ok: true, pass } };
       },
     );

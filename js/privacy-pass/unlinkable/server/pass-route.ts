@@ -13,7 +13,7 @@ export type Finish<Verdict> = (
   attributes: Attributes,
   keyId: string,
   tag: string,
-) => Genuine<Verdict> | Refusal<'too-long'>;
+) => Genuine<Verdict> | Refusal<'too-long' | 'invalid-pass'>;
 
 /** What a gate needs of its origin. Times are in milliseconds. */
 export interface PassRoute {
@@ -24,6 +24,8 @@ export interface PassRoute {
   clockSkew: number;
   intake: Intake;
   redeemer: Redeemer;
+  /** Refuses a request if the origin cannot serve, and answers one that asks for the lists. */
+  screen(request: Request): Promise<Response | Refusal<string> | undefined>;
   challenge(): string;
   redeem<Verdict extends { ok: true }>(
     token: Uint8Array,

@@ -75,8 +75,12 @@ export function wordRefusal(reason: string, status: number, circumstances: Circu
         'That link leads away from this site',
         'You were not sent on. Find the page on this site, and open it from there.',
       ];
-    case 'unknown-key':
     case 'invalid-proof':
+      return [
+        'This site could not confirm your membership',
+        'Its list of ended memberships may have changed just now. Open the page again, and your wallet will answer the new one.',
+      ];
+    case 'unknown-key':
       return [
         'This site could not confirm your membership',
         'It may have ended or changed. Renew it where you became a member, and then open the page again.',

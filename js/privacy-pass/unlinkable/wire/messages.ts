@@ -6,7 +6,7 @@ import {
   MAX_PRESENTATION_LENGTH,
 } from '../../../credentials/limits.js';
 import { type WrittenRules, writeRules } from '../../../credentials/rules.js';
-import type { AttributeValue, Policy, Schema } from '../../../credentials/types.js';
+import type { AttributeValue, Policy, RevocationList, Schema } from '../../../credentials/types.js';
 import { checkInteger } from '../../../shared/arguments.js';
 import { toBase64url } from '../../../shared/base64url.js';
 import { ascii, be16, concat } from '../../../shared/bytes.js';
@@ -57,6 +57,8 @@ export interface Demand {
   rules: RouteRules;
   /** 0 for a pass that works once. */
   passLifetime: number;
+  /** Whether the proof must show that the holder is not on the issuer's list. */
+  needsList: boolean;
 }
 
 export function encodeDemand(demand: Demand): string {
@@ -67,6 +69,7 @@ export function encodeDemand(demand: Demand): string {
     'key-ids': toBase64url(concat(...demand.keyIds)),
     policy: encodeRules(demand.rules),
     ...(demand.passLifetime > 0 && { 'pass-lifetime': demand.passLifetime }),
+    ...(demand.needsList && { revocation: 1 }),
   };
   return [
     encodeWwwAuthenticate([{ challenge: demand.challenge }]),
@@ -106,6 +109,7 @@ export function decodeDemand({ challenge, entry }: Offer): Demand {
     limit: integer('rate-limit', MAX_LIMIT),
     rules: parsed('policy', (name) => decodeRules(readParameter(entry, name) ?? new Uint8Array(0))),
     passLifetime: entry.has('pass-lifetime') ? integer('pass-lifetime', MAX_DURATION) : 0,
+    needsList: entry.has('revocation') && integer('revocation', 1) === 1,
   };
 }
 
@@ -133,11 +137,13 @@ export interface Parties {
  * scope is the time window alone, and the issuer counts by its name. So no other route, challenge or
  * key brings a new quota.
  * @param schema - That of the key that the token is under.
+ * @param revoked - That key's list, unless the origin has none.
  */
 export function buildPolicy(
-  demand: Omit<Demand, 'keyIds' | 'passLifetime'>,
+  demand: Omit<Demand, 'keyIds' | 'passLifetime' | 'needsList'>,
   { audience, issuerName }: Parties,
   schema: Schema,
+  revoked: RevocationList | undefined,
 ): Policy {
   const { challenge, windowStart, windowLength, limit, rules } = demand;
   const scope = concat(ascii(`window ${windowStart} ${windowLength}`));
@@ -146,7 +152,7 @@ export function buildPolicy(
     Policy,
     keyof WrittenRules<never>
   >;
-  return { ...applied, audience, nonce: sha256(challenge), scope, limit, issuerName };
+  return { ...applied, audience, nonce: sha256(challenge), scope, limit, issuerName, revoked };
 }
 
 export function encodeUnlinkableToken(

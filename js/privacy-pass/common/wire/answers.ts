@@ -1,7 +1,7 @@
-/** What servers answer, as a client reads it: within limits, and quoted only once it is clean. */
+/** What servers answer, as their callers read it: within limits, and quoted only once it is clean. */
 
 import type { OwnedBytes } from '../../../shared/types.js';
-import { discardBody, hasMediaType, readBody } from '../wire/body.js';
+import { discardBody, hasMediaType, readBody } from './body.js';
 
 const MAX_QUOTED_LENGTH = 200;
 
@@ -31,7 +31,10 @@ export interface Expected {
   partial?: boolean;
 }
 
-/** The body of a response that is as expected. */
+/**
+ * The body of a response that is as expected.
+ * @throws `RangeError` if it is too long, and another error for any other fault.
+ */
 export async function readContent(
   response: Response,
   { maxLength, mediaType, partial }: Expected,
@@ -44,7 +47,7 @@ export async function readContent(
     }
     const body = await readBody(response, { maxLength });
     if (typeof body === 'object') return body;
-    throw new Error(`its answer has more than ${maxLength} bytes`);
+    throw new RangeError(`its answer has more than ${maxLength} bytes`);
   } finally {
     discardBody(response);
   }
