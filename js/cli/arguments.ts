@@ -7,6 +7,7 @@ export const HELP = `Usage:
   zkdilithium keygen NAME                    writes NAME.key and NAME.pub, and never overwrites
   zkdilithium sign --key NAME.key FILE       writes FILE.sig, and replaces only a signature
   zkdilithium verify --key NAME.pub FILE     checks FILE.sig
+  zkdilithium gate --config gate.json        protects a site with credentials: see docs/gate.md
 
 Options:
   -k, --key PATH         the key: a JWK, hex, base64 or raw bytes
@@ -34,7 +35,18 @@ export interface Job {
 export type Request =
   | { command: 'help' | 'version' }
   | { command: 'keygen'; name: string }
+  | { command: 'gate'; config: string }
   | ({ command: 'sign' | 'verify' } & Job);
+
+/** The options that each command takes. */
+const OPTIONS = {
+  keygen: [],
+  sign: ['key', 'context', 'signature'],
+  verify: ['key', 'context', 'signature'],
+  gate: ['config'],
+} satisfies Record<string, string[]>;
+
+const isCommand = (word: string): word is keyof typeof OPTIONS => Object.hasOwn(OPTIONS, word);
 
 function misuse(problem: string): never {
   throw new Error(`${problem}. See 'zkdilithium --help'`);
@@ -65,25 +77,36 @@ export function parse(args: string[], typing: boolean): Request {
       key: { type: 'string', short: 'k', multiple: true },
       context: { type: 'string', short: 'c', multiple: true },
       signature: { type: 'string', short: 's', multiple: true },
+      config: { type: 'string', multiple: true },
       help: { type: 'boolean', short: 'h' },
       version: { type: 'boolean' },
     },
   });
-  const [command, ...operands] = positionals;
+  const [command = '', ...operands] = positionals;
   // These succeed, so a FILE of such a name would otherwise pass for verified.
   if (values.key && (values.help || values.version)) misuse('--help and --version take no --key');
   if (values.help || command === 'help') return { command: 'help' };
   if (values.version) return { command: 'version' };
 
+  if (!isCommand(command)) {
+    const known = Object.keys(OPTIONS)
+      .join(', ')
+      .replace(/, (\w+)$/, ' or $1');
+    misuse(`the command must be ${known}${command ? `, not '${command}'` : ''}`);
+  }
+  const taken: string[] = OPTIONS[command];
+  const stray = Object.keys(values).find((option) => !taken.includes(option));
+  if (stray) misuse(`${command} takes no --${stray}`);
+
   if (command === 'keygen') {
-    const [option] = Object.keys(values);
-    if (option) misuse(`keygen takes no --${option}`);
     const name = single(operands, 'NAME') ?? '';
     if (/(^-?|[/\\])$/.test(name)) misuse('keygen needs a NAME for its two files');
     return { command, name };
   }
-  if (command !== 'sign' && command !== 'verify') {
-    misuse(`the command must be keygen, sign or verify${command ? `, not '${command}'` : ''}`);
+  if (command === 'gate') {
+    const config = single(values.config, '--config') ?? misuse(`${command} needs --config`);
+    if (operands.length > 0) misuse(`${command} takes no FILE`);
+    return { command, config };
   }
 
   const key = single(values.key, '--key') ?? misuse(`${command} needs --key`);

@@ -37,6 +37,10 @@ async function run(): Promise<number> {
     case 'sign':
       await sign(loadKeys(), request);
       break;
+    case 'gate':
+      // Loaded only here, so that the other commands start no slower.
+      await (await import('./gate/command.js')).runGate(request.config);
+      break;
     case 'verify':
       return (await verify(loadKeys(), request)) ? STATUS.done : STATUS.notValid;
   }

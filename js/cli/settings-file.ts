@@ -39,13 +39,18 @@ function readValue({ type, value, children = [] }: Tree, text: string): unknown 
   return Object.fromEntries(fields);
 }
 
-/** The file may be UTF-8 or marked UTF-16, and may have comments and trailing commas. */
-export function parseSettings(saved: Uint8Array): unknown {
+function decodeText(saved: Uint8Array): string {
   if (saved.length > MAX_LENGTH) throw new Error(`it has more than ${MAX_LENGTH / 2 ** 20} MiB`);
   const text = decodeMarkedText(saved);
   const damage = text.search(/[\0\ufffd]/);
   if (damage >= 0) throw new Error(`${locate(text, damage)} is not UTF-8: save the file as UTF-8`);
   if (text.trim() === '') throw new Error('it is empty');
+  return text;
+}
+
+/** The file may be UTF-8 or marked UTF-16, and may have comments and trailing commas. */
+export function parseSettings(saved: Uint8Array): unknown {
+  const text = decodeText(saved);
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true });
   const [first] = errors;
@@ -58,4 +63,9 @@ export function parseSettings(saved: Uint8Array): unknown {
 /** Gives the file's value to `check`. Any error, also one of `check`, starts with the file's name. */
 export function loadSettings<T>(path: string, check: (given: unknown) => T): Promise<T> {
   return load(path, (saved) => check(parseSettings(saved)), MAX_LENGTH);
+}
+
+/** The same for a file of text that the settings name. */
+export function loadText<T>(path: string, check: (text: string) => T): Promise<T> {
+  return load(path, (saved) => check(decodeText(saved)), MAX_LENGTH);
 }

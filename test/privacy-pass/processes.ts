@@ -52,9 +52,10 @@ export async function startRedis(...settings) {
     port,
     url: `redis://127.0.0.1:${port}`,
     pause: () => server.child.kill('SIGSTOP'),
-    /** Kills it, and starts it again on the same files. */
-    async crash() {
+    /** Kills it, and starts it again on the same files once `meanwhile` is done. */
+    async crash(meanwhile = async () => {}) {
       await server.stop();
+      await meanwhile();
       server = await launch();
     },
     async stop() {

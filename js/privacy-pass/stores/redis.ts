@@ -38,7 +38,7 @@ const SWAP = `
   for at = 1, #ARGV, 3 do redis.call('HSET', KEYS[1], ARGV[at], ARGV[at + 2]) end
   return 1`;
 
-function checkRisk(risk: unknown, name: string): Risk {
+export function checkRisk(risk: unknown, name: string): Risk {
   if (Object.hasOwn(RISKS, checkString(risk, name))) return risk as Risk;
   throw new RangeError(`${name} must be 'restart' or 'eviction'`);
 }

@@ -114,7 +114,7 @@ export function wordRefusal(reason: string, status: number, circumstances: Circu
   ];
 }
 
-const escapeHtml = (text: string): string =>
+export const escapeHtml = (text: string): string =>
   text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 
 const STYLE = `:root{color-scheme:light dark;font:1.125rem/1.5 system-ui,sans-serif}
@@ -125,11 +125,15 @@ a:focus-visible{outline:3px solid CanvasText;outline-offset:2px}
 @media(prefers-color-scheme:dark){a{background:#9ec3ff;color:#06204a}}`;
 
 /** A wallet does not run in a frame, so the links leave any that this page is in. */
-function renderPage({ title, advice, links }: BrowserRefusal): string {
+export function renderLinks(links: BrowserRefusal['links']): string {
   const anchors = links.map(
     ({ text, href }) =>
       `<p><a href="${escapeHtml(href)}" rel="noreferrer" target="_top">${escapeHtml(text)}</a></p>`,
   );
+  return anchors.join('\n');
+}
+
+function renderPage({ title, advice, links }: BrowserRefusal): string {
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -140,7 +144,7 @@ function renderPage({ title, advice, links }: BrowserRefusal): string {
 <main>
 <h1>${escapeHtml(title)}</h1>
 <p>${escapeHtml(advice)}</p>
-${anchors.join('\n')}
+${renderLinks(links)}
 </main>
 </html>
 `;

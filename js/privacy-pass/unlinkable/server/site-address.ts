@@ -21,13 +21,18 @@ export function checkWalletUrl(value: unknown, name: string): URL {
 }
 
 /**
- * A request's URL as the browser has it. The host is the configured name, since anyone can choose a
+ * A site's root as the browser has it. The host is the configured name, since anyone can choose a
  * `Host` header. The scheme is HTTPS, which a proxy may have ended, unless the name is on loopback.
+ * @param isPlain - Whether the request shows no sign of TLS.
  */
+export function locateRoot(name: string, isPlain: boolean): URL {
+  const secure = new URL(`https://${name}`);
+  return isPlain && isLoopback(secure) && secure.port !== '' ? new URL(`http://${name}`) : secure;
+}
+
+/** A request's URL as the browser has it. */
 export function locatePage(name: string, request: Request): URL {
   const { protocol, pathname = '/', search = '' } = readUrl(request) ?? {};
-  const secure = new URL(`https://${name}${pathname}${search}`);
   const isPlain = protocol === 'http:' && request.headers.get('x-forwarded-proto') !== 'https';
-  const mayBePlain = isLoopback(secure) && secure.port !== '';
-  return isPlain && mayBePlain ? new URL(`http://${name}${pathname}${search}`) : secure;
+  return new URL(locateRoot(name, isPlain).origin + pathname + search);
 }
