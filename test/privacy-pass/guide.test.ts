@@ -41,11 +41,21 @@ describe('unlinkable tokens', async () => {
     );
     remove(join(folder, 'wallet.json'));
     expect(() => run('client.mjs')).toThrow(
-      'no credential from issuer.example: it answered with status 403',
+      'no credential from issuer.example: it answered with status 403: this account has all its devices',
     );
   });
 
   test.each(['steps.mjs'])('%s', check);
+});
+
+describe('members', async () => {
+  const { names, check } = await examplesOf('members.md', SECRETS);
+
+  test('every example is run below', () => {
+    expect(names).toBe('library.mjs revoke.mjs schema.mjs load.mjs link.mjs');
+  });
+
+  test.each(['revoke.mjs', 'schema.mjs', 'load.mjs', 'link.mjs'])('%s', check);
 });
 
 describe('linkable tokens', async () => {

@@ -16,6 +16,7 @@ import {
   vi,
 } from 'vitest';
 import { redisStore } from 'zkdilithium/privacy-pass';
+import { openIssuer } from './members/support.js';
 import { freePort, startRedis } from './processes.js';
 import { newOrigin, refused, seedOf, tokenFor } from './support.js';
 import { freezeClocks } from './unlinkable-support.js';
@@ -68,6 +69,17 @@ describe('with a keyPrefix', () => {
     const clients = await Promise.all(names.map((name) => prefixed(name)));
     expect((await Promise.all(clients.map(spend))).sort()).toEqual([false, true]);
     expect(await admin.pttl(KEY)).toBeGreaterThan(0);
+  });
+
+  test.each(PAIRS)('issuers on %s and %s have the same members', async (...names) => {
+    const [first, second] = await Promise.all(
+      names.map(async (name) => openIssuer({ store: redisStore(await prefixed(name)) })),
+    );
+    expect([await first.enrol('ann', 1), await second.enrol('ann', 2)]).toEqual([
+      'issued',
+      'device-limit',
+    ]);
+    expect(await admin.keys('*')).toEqual(['zkdilithium:spent:members:issuer.example']);
   });
 
   describe.each(NAMES)('%s', (name) => {
@@ -151,6 +163,14 @@ test('a cluster works with each client, and all of its servers are checked', asy
     const answers = await Promise.all(stores.map((store) => store.spend(id, 60_000)));
     expect(answers.sort()).toEqual([false, false, true]);
   }
+  for (const table of 'abcdefgh') {
+    const swapping = stores
+      .slice(0, 2)
+      .map((store) => store.swap(`table-${table}`, [{ name: 'x', before: null, after: 'y' }]));
+    expect((await Promise.all(swapping)).sort()).toEqual([false, true]);
+    for (const store of stores)
+      expect(await store.read(`table-${table}`, ['x', 'z'])).toEqual(['y', null]);
+  }
   for (const { client } of nodes) {
     expect(await client.dbsize()).toBeGreaterThan(0);
     await client.config('SET', 'maxmemory-policy', 'allkeys-lru');
@@ -193,6 +213,21 @@ test.each(NAMES.slice(0, 2))('%s sends a SET again, and the first use holds', as
   expect(await origin.redeem(token)).toEqual({ ok: true });
   expect(await admin.info('commandstats')).toMatch('cmdstat_set:calls=2');
   expect(await origin.redeem(token)).toEqual(refused('spent'));
+});
+
+test.each(NAMES.slice(0, 2))('%s sends a binding again, and it counts once', async (name) => {
+  const relay = await startRelay();
+  const store = redisStore(await CLIENTS[name]({}, relay.url));
+  function swap(table, changes) {
+    relay.loseReply = true;
+    return store.swap(table, changes);
+  }
+  const { enrol, listRevoked } = openIssuer({ store: { read: store.read, swap } });
+  for (const n of [1, 2]) {
+    expect(await enrol('ann', n)).toBe('issued');
+    await openIssuer({ store }).issuer.revoke('ann');
+  }
+  expect(await listRevoked()).toEqual([1, 2]);
 });
 
 test.each(NAMES)(

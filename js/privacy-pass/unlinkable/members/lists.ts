@@ -7,11 +7,11 @@ import type { CredentialIssuer, RevocationList } from '../../../credentials/type
 import { toBase64url } from '../../../shared/base64url.js';
 import type { OwnedBytes } from '../../../shared/types.js';
 import { sha256 } from '../../common/wire/sha256.js';
+import { MAX_LISTED } from '../wire/lists.js';
 import { isStale, LEDGER, nameEntry, openLedger, redate } from './ledger.js';
 import { createQueue, type Ledger, type Records, StoreError } from './records.js';
 import { isDated, isStillTaken, joinTerms, type Term } from './terms.js';
 
-export const MAX_LISTED = 100_000;
 /** How many entries one read asks for. */
 const BATCH = 1000;
 /** A list is signed anew when it has used up this share of its life. */

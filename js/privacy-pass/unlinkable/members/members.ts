@@ -3,6 +3,7 @@
 import type { CredentialIssuer } from '../../../credentials/types.js';
 import { canonicalName } from '../../common/names.js';
 import type { MemberStore } from '../../stores/store.js';
+import { MAX_LISTED } from '../wire/lists.js';
 import {
   type Application,
   bindHolder,
@@ -15,7 +16,7 @@ import {
 } from './accounts.js';
 import { bindCode, type Code, createLink, findCode, findCodeRefusal } from './codes.js';
 import { LEDGER, openLedger, revokeAccount } from './ledger.js';
-import { ListFullError, Lists, MAX_LISTED } from './lists.js';
+import { ListFullError, Lists } from './lists.js';
 import { loadRows, readRows } from './loading.js';
 import { createQueue, type Draft, type RecordName, Records } from './records.js';
 import { isDated, type Term } from './terms.js';

@@ -31,14 +31,13 @@ import {
   REFUSALS,
 } from '../wire/enrolment.js';
 import { EXPIRES } from '../wire/expiry.js';
+import { LISTS_TYPE } from '../wire/lists.js';
 import { CREDENTIAL, TOKEN_TYPE } from '../wire/messages.js';
 
 /** A request is a version byte, the issuer's id, and the holder. */
 const ID_AT = 1;
 const REQUEST_LENGTH = ID_AT + ISSUER_ID_LENGTH + HOLDER_LENGTH;
 const WRONG_LENGTH = `request must have ${REQUEST_LENGTH} bytes`;
-
-const LIST_TYPE = 'application/private-token-revocations';
 
 /** The parts of an issuer that its routes use. */
 export interface IssuerParts {
@@ -203,7 +202,7 @@ async function serveList(
     return new Response(null, { status: 304, headers });
   }
   return new Response(request.method === 'GET' ? made.bytes : null, {
-    headers: { ...headers, 'content-type': LIST_TYPE },
+    headers: { ...headers, 'content-type': LISTS_TYPE },
   });
 }
 
