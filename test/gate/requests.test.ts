@@ -112,6 +112,17 @@ describe.each(KINDS)('headers for %s', (_, line, given, expected) => {
   });
 });
 
+test.each(KINDS)("for %s, a file's name keeps its bytes both ways", async (_, line, given) => {
+  const value = 'attachment; filename="café 嘊.pdf"';
+  const bytes = Buffer.from(value).toString('latin1');
+  serve = ({ headers, socket }) => {
+    const head = `Content-Length: 1\r\nContent-Disposition: ${headers['content-disposition']}`;
+    socket.end(`HTTP/1.1 200 OK\r\n${head}\r\n\r\n!`, 'latin1');
+  };
+  const sent = [...given, 'Content-Length: 1', `Content-Disposition: ${bytes}`];
+  expect((await sendRaw(gate, line, sent, '?')).head).toContain(`content-disposition: ${value}`);
+});
+
 test('no header opens a protected page', async () => {
   const forged = [
     ...FORGERIES.map((name) => `${name}: ${SHOWN}`),
@@ -146,6 +157,11 @@ describe('bodies', () => {
   ])('%j gets %i', async (headers, status) => {
     expect((await sendRaw(gate, 'POST /open/a', headers, CHUNKED)).status).toBe(status);
     expect(upstream.seen).toEqual([]);
+  });
+
+  test('a post with no body says so, as not every server takes chunks', async () => {
+    const { headers } = await readEcho('POST /open/a');
+    expect(headers).toEqual({ ...OWN_HEADERS, 'content-length': ['0'] });
   });
 
   test("a program's body arrives, and its pass does not", async () => {

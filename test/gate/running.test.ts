@@ -3,10 +3,13 @@
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { request } from 'node:http';
+import { connect } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { Listener } from '../../js/cli/gate/listener.js';
 import { listLinks, NAVIGATION } from '../privacy-pass/browser.js';
+import { silenceErrors } from '../privacy-pass/guarded-sites.js';
 import { startRedis } from '../privacy-pass/processes.js';
 import { copyOf } from '../privacy-pass/unlinkable-support.js';
 import { remove, temporaryFolder } from '../support/install.js';
@@ -69,6 +72,53 @@ test('both bodies stream, and either side can break off', async () => {
   expect(readLog(gate).filter(({ upstream }) => upstream)).toHaveLength(5);
 });
 
+describe('a listener', () => {
+  /** Its answers are left to the test. `send` writes so many requests at once on one connection. */
+  async function listen(check = () => {}) {
+    const answers = [];
+    const listener = new Listener((_, outgoing) => answers.push(outgoing) && check(), 600_000);
+    const { port } = new URL(await listener.open({ host: '127.0.0.1', port: 0 }));
+    onTestFinished(() => listener.close(0));
+    function send(count) {
+      const socket = connect(Number(port), '127.0.0.1');
+      socket.write('GET / HTTP/1.1\r\nHost: a\r\n\r\n'.repeat(count));
+      return text(socket).catch(() => '');
+    }
+    return { answers, listener, send };
+  }
+
+  test('serves the requests of one connection in turn, and drops one that heaps them up', async () => {
+    const { answers, listener, send } = await listen();
+    const received = send(3);
+    for (const turn of [0, 1, 2]) {
+      await waitFor(() => expect(answers).toHaveLength(turn + 1));
+      answers[turn].end(`<${turn}>`);
+    }
+    expect(await send(100)).toBe('');
+    expect(answers).toHaveLength(4);
+    // With no answer under way, it does not use its time.
+    await listener.close(600_000);
+    expect((await received).match(/<\d>/g)).toEqual(['<0>', '<1>', '<2>']);
+  });
+
+  test('drops a request that throws, and does not quote it', async () => {
+    const log = silenceErrors();
+    const { send } = await listen(() => {
+      throw new TypeError('alice is no header');
+    });
+    expect(await send(1)).toBe('');
+    expect(log.mock.calls).toEqual([['A request failed: TypeError']]);
+  });
+
+  test('cuts an answer off when its time at a shutdown is over', async () => {
+    const { answers, listener, send } = await listen();
+    const received = send(1);
+    await waitFor(() => expect(answers).toHaveLength(1));
+    await listener.close(1);
+    expect(await received).toBe('');
+  });
+});
+
 test('a silent upstream gives 504', async () => {
   const { gate } = await startByHand({ timeout: 1 });
   expect(await fetchStatus(`${gate.url}/open/a`)).toBe(504);
@@ -116,7 +166,9 @@ test('two gates on one Redis keep one limit, and wait for it while it is away', 
   });
   await checkHealth(200);
   for (const _ of gates) expect((await member.post(SITE, form)).status).toBe(429);
-  expect(await Promise.all(gates.map((gate) => gate.stop('SIGTERM')))).toEqual([0, 0]);
+  expect(await gates[0].stop('SIGTERM')).toBe(0);
+  await redis.stop();
+  expect(await gates[1].stop('SIGTERM')).toBe(0);
   expect(fs.readdirSync(gates[0].folder)).toEqual(['gate.json']);
 });
 

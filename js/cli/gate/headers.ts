@@ -44,11 +44,17 @@ function dropPasses([name, value]: Header): Header[] {
 }
 
 /** How the body is delimited. It is written anew, so that no `Connection` header can remove it. */
-function describeBody({ headers }: IncomingMessage): Header[] {
+function describeBody({ method, headers }: IncomingMessage): Header[] {
   if (headers['transfer-encoding']) return [['transfer-encoding', 'chunked']];
-  const length = headers['content-length'];
+  // Without a length, Node would send an empty post in chunks, which not every server takes.
+  const length =
+    headers['content-length'] ?? (method === 'GET' || method === 'HEAD' ? undefined : '0');
   return length === undefined ? [] : [['content-length', length]];
 }
+
+/** Node decodes the bytes of a `Content-Disposition` that follows `Content-Length`, and so spoils them. */
+const putLengthLast = (headers: Header[]): Header[] =>
+  headers.toSorted(([a], [b]) => Number(a === 'content-length') - Number(b === 'content-length'));
 
 /** @param site - The site's root, as the browser has it. */
 export function writeRequestHeaders(
@@ -67,8 +73,9 @@ export function writeRequestHeaders(
       .filter(([name]) => PLAIN_NAME.test(name) && !OWN.test(name) && !PROXY_CLAIM.test(name))
       .flatMap(dropPasses),
   ];
-  if (!attributes) return headers;
-  return [...headers, [ATTRIBUTES, Buffer.from(JSON.stringify(attributes)).toString('base64url')]];
+  if (attributes)
+    headers.push([ATTRIBUTES, Buffer.from(JSON.stringify(attributes)).toString('base64url')]);
+  return putLengthLast(headers);
 }
 
 /** A server that redirects to itself may write its own scheme, address or port, which no visitor can reach. */
@@ -81,7 +88,7 @@ function moveToSite(location: string, site: URL, upstream: URL): string {
 }
 
 export function writeAnswerHeaders(answer: IncomingMessage, site: URL, upstream: URL): Header[] {
-  return listEndToEnd(answer).map(([name, value]) => [
+  return putLengthLast(listEndToEnd(answer)).map(([name, value]) => [
     name,
     name === 'location' && /^https?:\/\//i.test(value) ? moveToSite(value, site, upstream) : value,
   ]);

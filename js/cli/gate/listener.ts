@@ -1,15 +1,26 @@
 /** A port that the gate serves, from its opening to the end of its last answer. */
 
 import { once } from 'node:events';
-import { createServer, type RequestListener, type Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import {
+  createServer,
+  type IncomingMessage,
+  type RequestListener,
+  type Server,
+  type ServerResponse,
+} from 'node:http';
+import type { AddressInfo, Socket } from 'node:net';
+import { tell } from '../commands.js';
 import type { Address } from './settings.js';
 
 /** For how many milliseconds the rest of a body is dropped after its answer, so that the sender can read that. */
 const LINGER = 5000;
 
+/** How many requests may wait on one connection. */
+const MAX_WAITING = 16;
+
 export class Listener {
   readonly #server: Server;
+  readonly #waiting = new WeakMap<Socket, number>();
   #answering = 0;
 
   /** @param timeout - For how many milliseconds the upstream may be silent. */
@@ -27,14 +38,18 @@ export class Listener {
     // The upstream's time runs out first, so that the visitor is told.
     this.#server.timeout = timeout + LINGER;
     this.#server.on('request', (incoming, outgoing) => {
-      this.#answering++;
-      outgoing.once('close', () => {
-        this.#answering--;
-        this.#closeIfDone();
-        if (incoming.complete) return;
-        setTimeout(() => incoming.complete || incoming.socket.destroy(), LINGER).unref();
+      this.#awaitTurn(incoming, outgoing, () => {
+        this.#watch(incoming, outgoing);
+        try {
+          serve(incoming, outgoing);
+        } catch (error) {
+          // One request must not end the process. The message could quote it, and the code cannot.
+          tell(
+            `A request failed: ${(error as NodeJS.ErrnoException).code ?? (error as Error).name}`,
+          );
+          outgoing.destroy();
+        }
       });
-      serve(incoming, outgoing);
     });
   }
 
@@ -52,6 +67,35 @@ export class Listener {
     this.#closeIfDone();
     await closed;
     clearTimeout(timer);
+  }
+
+  /** Requests that come in a row on one connection wait, or one visitor could open thousands upstream. */
+  #awaitTurn({ socket }: IncomingMessage, outgoing: ServerResponse, start: () => void): void {
+    if (outgoing.socket) {
+      start();
+      return;
+    }
+    const count = (change: number): number => {
+      const waiting = (this.#waiting.get(socket) ?? 0) + change;
+      this.#waiting.set(socket, waiting);
+      return waiting;
+    };
+    if (count(1) > MAX_WAITING) socket.destroy();
+    outgoing.once('socket', () => {
+      count(-1);
+      // Node is still handing the connection over, and would finish an answer that ended now twice.
+      process.nextTick(start);
+    });
+  }
+
+  #watch(incoming: IncomingMessage, outgoing: ServerResponse): void {
+    this.#answering++;
+    outgoing.once('close', () => {
+      this.#answering--;
+      this.#closeIfDone();
+      if (incoming.complete) return;
+      setTimeout(() => incoming.complete || incoming.socket.destroy(), LINGER).unref();
+    });
   }
 
   #closeIfDone(): void {

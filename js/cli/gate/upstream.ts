@@ -53,17 +53,24 @@ export class Upstream {
       onFailure(code);
       request.destroy();
       // After a plain close, a client of HTTP/1.0 such as nginx would take the part for the whole.
-      if (outgoing.headersSent) outgoing.socket?.resetAndDestroy();
+      if (outgoing.headersSent) incoming.socket.resetAndDestroy();
       else answerText(outgoing, code === 'ETIMEDOUT' ? 504 : 502, 'the site does not answer');
     }
 
     request.on('response', (head) => {
       const { statusCode = 0 } = head;
       if (statusCode < 200 || statusCode > 599) return fail('BAD_STATUS');
+      try {
+        for (const header of writeAnswerHeaders(head, site, upstream)) {
+          outgoing.appendHeader(...header);
+        }
+        outgoing.writeHead(statusCode);
+      } catch {
+        // Node reads some heads that it will not write.
+        for (const header of outgoing.getHeaderNames()) outgoing.removeHeader(header);
+        return fail('BAD_HEADER');
+      }
       answer = head;
-      for (const header of writeAnswerHeaders(head, site, upstream))
-        outgoing.appendHeader(...header);
-      outgoing.writeHead(statusCode);
       // The head shares a packet with a body that is ready, and does not wait for one that is not.
       setImmediate(() => head.readableDidRead || outgoing.writableEnded || outgoing.flushHeaders());
       head.on('error', ({ code }: NodeJS.ErrnoException) => fail(code)).pipe(outgoing);
