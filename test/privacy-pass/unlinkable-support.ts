@@ -37,9 +37,13 @@ export { lastingWindow } from '../../bench/instruments/window.js';
 
 const digest = (...parts) => createHash('sha512').update(JSON.stringify(parts)).digest('hex');
 
+/** As in a real proof, a list counts by its entries alone, which lie between its head and its signature. */
+const digestStatement = ({ id }, { revoked, ...policy }) =>
+  digest(id, policy, revoked?.toBytes().subarray(49, -2340));
+
 /**
  * Takes the place of the proof system, in tests of what surrounds it: a real proof costs a few hundred
- * milliseconds. It binds the same values and has the same tags, but hides nothing and checks no bound.
+ * milliseconds. It binds the same values and has the same tags, but hides nothing and checks no rule or list.
  */
 export const STAND_IN = {
   async present(credential, policy, { counter }) {
@@ -48,14 +52,16 @@ export const STAND_IN = {
     const { issuerName, audience, limit, scope } = policy;
     const tag = digest(secret, issuerName ?? info.id, audience, limit, scope, counter);
     const shown = Object.fromEntries(policy.show.map((name) => [name, attributes[name]]));
-    const claims = JSON.stringify({ statement: digest(info.id, policy), shown }).padEnd(50_000);
+    const claims = JSON.stringify({ statement: digestStatement(info, policy), shown }).padEnd(
+      50_000,
+    );
     const head = [Uint8Array.of(PRESENTATION_FORMAT), Buffer.from(tag, 'hex').subarray(0, 36)];
     return Buffer.concat([...head, Buffer.from(claims)]);
   },
   async verify(presentation, info, policy) {
     const claims = new Response(presentation.subarray(37));
     const { statement, shown } = await claims.json().catch(() => ({}));
-    if (statement !== digest(info.id, policy)) return { ok: false, reason: 'invalid-proof' };
+    if (statement !== digestStatement(info, policy)) return { ok: false, reason: 'invalid-proof' };
     return { ok: true, attributes: shown, tag: presentation.slice(1, 37) };
   },
 };

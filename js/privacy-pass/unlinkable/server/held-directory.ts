@@ -33,10 +33,7 @@ export class HeldDirectory {
     return this.#keys;
   }
 
-  /**
-   * Takes what the issuer has just listed.
-   * @throws `ZkDilithiumError` `INVALID_ISSUER_INFO`.
-   */
+  /** Takes what the issuer has just listed. */
   offer(encoded: readonly Uint8Array[]): void {
     const keys = [...new Set(encoded.map(toBase64url))];
     if (keys.join() === this.#listing?.keys.join()) return;
@@ -49,9 +46,14 @@ export class HeldDirectory {
   }
 
   #take(listing: Listing): void {
-    this.#keys = listing.keys.map((text) => {
-      const key = IssuerInfo.fromBytes(fromBase64url(text) as Uint8Array);
-      return { key, id: key.id };
+    this.#keys = listing.keys.flatMap((text) => {
+      try {
+        const key = IssuerInfo.fromBytes(fromBase64url(text) as Uint8Array);
+        return { key, id: key.id };
+      } catch {
+        // An origin that pins other keys has no need to understand this one.
+        return [];
+      }
     });
     this.#listing = listing;
   }

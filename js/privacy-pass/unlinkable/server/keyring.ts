@@ -6,7 +6,8 @@
  * client reaches, it then meets the same list, however the processes' refreshes are timed.
  */
 
-import type { IssuerInfo, RevocationList } from '../../../credentials/types.js';
+import { IssuerInfo } from '../../../credentials/info.js';
+import type * as types from '../../../credentials/types.js';
 import { toBase64url } from '../../../shared/base64url.js';
 import { concat, equal } from '../../../shared/bytes.js';
 import { ZkDilithiumError } from '../../../shared/errors.js';
@@ -26,10 +27,13 @@ import type { KeyringSettings } from './keyring-options.js';
 import { Refresher } from './refresher.js';
 import { type Share, SharedValue } from './shared-value.js';
 
-type Key = TrustedKey<IssuerInfo>;
+type Key = TrustedKey<types.IssuerInfo>;
 
 /** A key under which tokens can be checked now. It has no list only with `revocation: false`. */
-export type ServedKey = TrustedKey<{ info: IssuerInfo; list: RevocationList | undefined }>;
+export type ServedKey = TrustedKey<{
+  info: types.IssuerInfo;
+  list: types.RevocationList | undefined;
+}>;
 
 /** The least time between two refreshes that are brought forward, in milliseconds. */
 const RETRY = 5000;
@@ -40,6 +44,13 @@ export function explainFailure(cause: unknown): Refusal<'no-list' | 'internal'> 
     cause instanceof ZkDilithiumError &&
     ['REVOCATIONS_EXPIRED', 'REVOCATIONS_UNAVAILABLE'].includes(cause.code);
   return { ok: false, reason: lacksList ? 'no-list' : 'internal', cause };
+}
+
+/** Node's `fetch` says only that it failed, and keeps the reason in `cause`. */
+function describeFailure(error: Error | undefined): string {
+  const detail =
+    error instanceof TypeError && (error.cause as { code?: unknown } | undefined)?.code;
+  return cleanText(`${error?.message ?? error}${detail ? ` (${detail})` : ''}`);
 }
 
 /** Waits for all tasks, so that one failure stops no other, and then throws the first. */
@@ -221,7 +232,7 @@ export class Keyring {
   #readIssuer(source: IssuerSource, signal: AbortSignal): Promise<void> {
     return this.#update(() =>
       this.#takeFromIssuer(source, signal).catch((cause) => {
-        const message = `reading ${source.directory.origin} failed: ${cleanText(String(cause?.message))}`;
+        const message = `reading ${source.directory.origin} failed: ${describeFailure(cause)}`;
         const code = cause instanceof ZkDilithiumError ? cause.code : 'REVOCATIONS_UNAVAILABLE';
         throw new ZkDilithiumError(code, message, { cause });
       }),
@@ -234,6 +245,8 @@ export class Keyring {
       throw new Error(`its directory has more than ${MAX_KEYS} keys: pin some with options.keys`);
     }
     const wanted = listed.filter(({ bytes }) => this.#isPinned(sha256(bytes)));
+    // A key that is not wanted may be of any kind, but these must be sound.
+    for (const { bytes } of wanted) IssuerInfo.fromBytes(bytes);
     const fetched = this.needsLists ? wanted.map((key) => fetchList(source, key, signal)) : [];
     // New keys wait for their lists, or an origin whose only key changes would have none to serve.
     await Promise.allSettled(fetched);

@@ -84,7 +84,10 @@ export class Refresher {
   /** Refreshes from now on: one that is under way may have been answered before the call. */
   async refresh(): Promise<void> {
     if (this.#attempt) await waitUntil(this.#attempt, this.#attempt.start + TIMEOUT);
-    const failure = await this.#start().outcome;
+    const attempt = this.#start();
+    // The attempt's own timer is weak, and would let the process end while its caller waits.
+    await waitUntil(attempt, attempt.start + 2 * TIMEOUT);
+    const failure = await attempt.outcome;
     if (failure) throw failure;
   }
 
