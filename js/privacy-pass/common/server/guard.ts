@@ -52,7 +52,7 @@ export interface Admission<Verdict> {
 /** A token type, as a route sees it. Neither method throws, unless the platform fails. */
 export interface Gate<Verdict extends { ok: true }> {
   /** The `WWW-Authenticate` value. */
-  challenge(): string;
+  challenge(request: Request): string;
   /** Lets a request in, refuses it, or answers it in place of the route. */
   admit(request: Request): Promise<Admission<Verdict> | HttpRefusal | Response>;
   /** Gives a refusal another body, such as a page for a browser. */
@@ -98,7 +98,7 @@ export function guard<Verdict extends { ok: true }, Rest extends unknown[]>(
     if (retryAfter !== undefined) headers['retry-after'] = String(retryAfter);
     try {
       if (status === 401)
-        headers['www-authenticate'] = gate.challenge() + (refused.parameters ?? '');
+        headers['www-authenticate'] = gate.challenge(request) + (refused.parameters ?? '');
     } catch (failure) {
       return turnAway({ ok: false, reason: 'internal', cause: failure }, request);
     }

@@ -13,11 +13,13 @@ import { type Refusal, refuse } from '../../common/server/redeemer.js';
 import { type Escort, MAX_REDIRECTS, type Visits } from '../../common/server/visits.js';
 import { MAX_SKEW } from '../../common/skew.js';
 import { hasMediaType } from '../../common/wire/body.js';
+import { conjoinRules } from '../wire/conjunction.js';
 import { REDEMPTION } from '../wire/messages.js';
 import { carriesPass, PassCookies } from './pass-cookies.js';
 import type { PassRoute } from './pass-route.js';
 import { type CookieClaims, digestText, type Pass, type Passes } from './passes.js';
 import { buildPage, type RefusalPage, wordRefusal } from './refusal-page.js';
+import type { Registry } from './registry.js';
 import { checkWalletUrl, isSecure, locatePage } from './site-address.js';
 
 /** For how long a pass opens one page, in milliseconds. */
@@ -50,6 +52,8 @@ export interface Site {
   name: string;
   passes: Passes;
   visits: Visits<Pass>;
+  /** By the digests of their policies. */
+  routes: Registry<PassRoute>;
 }
 
 /** A navigation asks for HTML. A program that posts a token reads the reason, whatever it asks for. */
@@ -65,13 +69,14 @@ export class Entrance {
   readonly #site: Site;
   readonly #cookies: PassCookies;
 
-  constructor(site: Site, route: PassRoute, policy: string, options: EntranceOptions) {
+  constructor(site: Site, route: PassRoute, options: EntranceOptions, id?: string) {
+    const policy = digestText(route.binding);
     if (options.wallets.some((wallet) => site.visits.isOwn(wallet))) {
       throw new TypeError(
         `options.wallets names ${site.name} itself, whose scripts could then read the wallet: give it a host of its own`,
       );
     }
-    this.id = digestText(JSON.stringify([policy, options.wallets]));
+    this.id = id ?? digestText(JSON.stringify([policy, options.wallets]));
     this.route = route;
     this.options = options;
     this.#site = site;
@@ -80,6 +85,24 @@ export class Entrance {
 
   get #lifetime(): number {
     return this.route.lifetime || PAGE_LIFETIME;
+  }
+
+  /**
+   * This entrance behind the guards of other policies, unless one of those is unknown here. Nothing
+   * ties two cookies to one holder, so it asks for all the policies in one proof. Its id names them,
+   * since the form may reach a process that has not met them together.
+   */
+  nest(policies: readonly string[]): Entrance | undefined {
+    const time = this.route.redeemer.current().start;
+    let { rules } = this.route;
+    for (const policy of new Set(policies)) {
+      const outer = this.#site.routes.get(policy);
+      if (!outer) return undefined;
+      rules = conjoinRules(outer.rules, rules, time);
+    }
+    const route = this.route.vary(rules);
+    if (route.binding === this.route.binding) return this;
+    return new Entrance(this.#site, route, this.options, [this.id, ...policies].join('.'));
   }
 
   /** Whether this is the web origin of one of the route's wallets. */

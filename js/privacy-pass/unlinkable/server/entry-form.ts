@@ -39,7 +39,9 @@ async function tryEntry(
   const form = await readForm(request, attempt.entrance);
   if (!(form instanceof URLSearchParams)) return form;
   const [token, challenge] = [form.get('token'), form.get('challenge')];
-  const named = entrances.get(privateTokenEntries(challenge ?? '')[0]?.get('entrance') ?? '');
+  const mark = privateTokenEntries(challenge ?? '')[0]?.get('entrance') ?? '';
+  const [id = '', ...outer] = mark.split('.');
+  const named = entrances.get(id);
   attempt.entrance = named ?? attempt.entrance;
   attempt.page = attempt.entrance.readReturn(form.get('return'));
 
@@ -47,8 +49,11 @@ async function tryEntry(
   if (!attempt.entrance.isWallet(request.headers.get('origin'))) return refuse('unknown-wallet');
   if (!token || !challenge || !form.has('return')) return refuse('malformed');
   if (!attempt.page) return refuse('foreign-return');
-  if (!named) return refuse('unknown-challenge');
-  const sold = await named.sellCookie(token, attempt.page);
+  const unready = await attempt.entrance.route.redeemer.prepare();
+  if (unready) return unready;
+  const nested = named?.nest(outer);
+  if (!nested) return refuse('unknown-challenge');
+  const sold = await nested.sellCookie(token, attempt.page);
   if (!sold.ok) return sold;
   return new Response(null, {
     status: 303,

@@ -98,7 +98,7 @@ export type UnlinkableRefusalReason =
   | 'malformed'
   /** The token is of another type. */
   | 'wrong-type'
-  /** The token's key is not one of `keys`. */
+  /** The token's key is not one of the origin's, or has no revocation list in force. */
   | 'unknown-key'
   /** The challenge has expired, or is not this origin's. */
   | 'unknown-challenge'
@@ -106,6 +106,8 @@ export type UnlinkableRefusalReason =
   | 'invalid-proof'
   /** The pass has expired, or is not for this route, or a step was taken by another holder. */
   | 'invalid-pass'
+  /** A value that a browser has shown to one guard is outside the bound or set of a nested one. */
+  | 'policy-not-met'
   /** A form was posted from a page that is not one of `wallets`. */
   | 'unknown-wallet'
   /** A form's return address is not on this origin. */
@@ -248,23 +250,7 @@ export class UnlinkableOrigin {
       0,
       MAX_DURATION,
     );
-    const route: PassRoute = {
-      binding: JSON.stringify([
-        this.#audience,
-        this.#issuerName,
-        this.#quota,
-        encodeRules(rules),
-        lifetime,
-      ]),
-      lifetime: 1000 * lifetime,
-      clockSkew: this.#clockSkew,
-      intake: this.#intake,
-      redeemer: this.#redeemer,
-      screen: (request) => this.#screen(request),
-      challenge: () => this.#header(this.#redeemer.current(), rules, lifetime),
-      redeem: (token, finish) => this.#redeem(token, rules, finish),
-      trusts: (keyId) => this.#keyring.keys.some(({ id }) => toBase64url(id) === keyId),
-    };
+    const route = this.#openRoute(rules, lifetime);
     const gate = new PassGate(this.#gatehouse, route, checkEntranceOptions(fields));
     return guard(gate, handler, fields);
   }
@@ -317,6 +303,29 @@ export class UnlinkableOrigin {
     const { given } = this.#keyring;
     if (given) selectFittingKeys(given, rules, time, name);
     return rules;
+  }
+
+  /** @param lifetime - Of a pass, in seconds. */
+  #openRoute(rules: RouteRules, lifetime: number): PassRoute {
+    return {
+      binding: JSON.stringify([
+        this.#audience,
+        this.#issuerName,
+        this.#quota,
+        encodeRules(rules),
+        lifetime,
+      ]),
+      rules,
+      lifetime: 1000 * lifetime,
+      clockSkew: this.#clockSkew,
+      intake: this.#intake,
+      redeemer: this.#redeemer,
+      screen: (request) => this.#screen(request),
+      challenge: () => this.#header(this.#redeemer.current(), rules, lifetime),
+      redeem: (token, finish) => this.#redeem(token, rules, finish),
+      trusts: (keyId) => this.#keyring.keys.some(({ id }) => toBase64url(id) === keyId),
+      vary: (others) => this.#openRoute(others, lifetime),
+    };
   }
 
   async #screen(request: Request): Promise<Response | Refusal<string> | undefined> {

@@ -3,9 +3,11 @@
  *
  * A visit may meet a second policy: that of a guard inside the first, or of a redirect's target. That
  * guard's challenge then has a `step`. The client posts another proof with its pass and the step, and
- * gets a pass for both policies. The proof must have the same tag, and costs no further visit.
+ * gets a pass for both policies. The proof must have the same tag, and costs no further visit. A
+ * browser takes no steps: its wallet proves both policies in one further token.
  */
 
+import { getRule, isShown } from '../../../credentials/rules.js';
 import type { Attributes } from '../../../credentials/types.js';
 import { toBase64url } from '../../../shared/base64url.js';
 import type { OwnedBytes } from '../../../shared/types.js';
@@ -18,6 +20,7 @@ import { type AuthParameters, privateTokenEntries } from '../../common/wire/auth
 import { hasMediaType } from '../../common/wire/body.js';
 import { ENTER_PATH } from '../../common/wire/entry.js';
 import { MAX_AUTHORIZATION, readParameter } from '../../common/wire/headers.js';
+import { admitsShown } from '../wire/conjunction.js';
 import { MAX_PASS_LENGTH, passHeader, REDEMPTION } from '../wire/messages.js';
 import { Entrance, type EntranceOptions } from './entrance.js';
 import { takeForm } from './entry-form.js';
@@ -46,6 +49,9 @@ type Admitted = { ok: true; attributes: Attributes };
 
 const MINUTE = 60_000;
 
+/** A cookie keeps no tag. */
+const isByCookie = ({ tag }: Pass): boolean => tag === '';
+
 const digestPath = (request: Request): string => digestText(readUrl(request)?.pathname ?? '');
 
 export class PassGate implements Gate<Admitted> {
@@ -59,15 +65,15 @@ export class PassGate implements Gate<Admitted> {
     this.#route = route;
     this.#policy = digestText(route.binding);
     house.routes.register(this.#policy, route);
-    this.#entrance = browsers && new Entrance(house, route, this.#policy, browsers);
+    this.#entrance = browsers && new Entrance(house, route, browsers);
     if (this.#entrance) house.entrances.register(this.#entrance.id, this.#entrance);
   }
 
-  challenge(): string {
-    const entrance = this.#entrance;
-    if (!entrance) return this.#route.challenge();
-    this.#house.entrances.register(entrance.id, entrance);
-    return `${this.#route.challenge()}, entrance="${entrance.id}"`;
+  challenge(request: Request): string {
+    if (!this.#entrance) return this.#route.challenge();
+    this.#house.entrances.register(this.#entrance.id, this.#entrance);
+    const { route, id } = this.#nestEntrance(this.#entrance, this.#house.visits.find(request));
+    return `${route.challenge()}, entrance="${id}"`;
   }
 
   present(answer: Response, refused: HttpRefusal, request: Request): Response | Promise<Response> {
@@ -84,8 +90,9 @@ export class PassGate implements Gate<Admitted> {
       if (early) return early;
       const admitted = this.#house.visits.find(request);
       if (admitted) {
-        const byCookie = this.#policy in admitted.shown ? undefined : this.#takeCookie(request);
-        return byCookie?.ok ? byCookie : this.#checkPolicy(admitted, request);
+        return this.#entrance && isByCookie(admitted) && !(this.#policy in admitted.shown)
+          ? this.#takeInnerCookie(request, this.#entrance, admitted)
+          : this.#checkPolicy(admitted, request);
       }
       const field = request.headers.get('authorization') ?? '';
       const entries = field.length > MAX_AUTHORIZATION ? [undefined] : privateTokenEntries(field);
@@ -99,7 +106,6 @@ export class PassGate implements Gate<Admitted> {
     }
   }
 
-  /** A browser has a cookie for each policy, so it needs no steps. */
   #takeCookie(request: Request): Admission<Admitted> | HttpRefusal {
     if (!this.#entrance) return refuse('missing');
     const claims = this.#entrance.openCookie(request);
@@ -107,11 +113,48 @@ export class PassGate implements Gate<Admitted> {
     const { id, expiry, keyId, attributes } = claims;
     const verdict = { ok: true, attributes: { ...attributes } } as const;
     const extend = this.#entrance.escort(request, claims);
-    if (this.#house.visits.find(request)) return { ok: true, verdict, escort: extend };
+    this.#house.routes.register(this.#policy, this.#route);
     const shown = { [this.#policy]: attributes };
     const pass = { id, expiry, keyIds: [keyId], tag: '', path: undefined, shown };
     const vouch = this.#house.visits.escort(request, pass);
     return { ok: true, verdict, escort: (serve) => extend(() => vouch(serve)) };
+  }
+
+  #nestEntrance(entrance: Entrance, visit: Pass | undefined): Entrance {
+    if (!visit || !isByCookie(visit)) return entrance;
+    const nested = entrance.nest(Object.keys(visit.shown));
+    if (nested) return nested;
+    throw new Error("an outer guard's policy has been forgotten: the origin has too many");
+  }
+
+  /** Lets in a browser that an outer guard has let in, if one holder has met all their policies. */
+  #takeInnerCookie(
+    request: Request,
+    entrance: Entrance,
+    visit: Pass,
+  ): Admission<Admitted> | HttpRefusal {
+    const nested = this.#nestEntrance(entrance, visit);
+    const claims = nested.openCookie(request);
+    const known: Attributes = Object.assign({}, ...Object.values(visit.shown));
+    const shown = claims.ok ? claims.attributes : known;
+    if (Object.keys(known).some((name) => shown[name] !== known[name])) {
+      return refuse('invalid-pass');
+    }
+    // A proof cannot both show a value and bound it, so such a bound is checked here.
+    const outer = Object.keys(visit.shown).flatMap((each) => this.#house.routes.get(each) ?? []);
+    const time = this.#route.redeemer.current().start;
+    if (![this.#route, ...outer].every(({ rules }) => admitsShown(rules, shown, time))) {
+      return { ...refuse('policy-not-met'), status: 403 };
+    }
+    if (!claims.ok) return claims;
+    const attributes = Object.fromEntries(
+      Object.entries(shown).filter(([name]) => isShown(getRule(this.#route.rules, name))),
+    );
+    // A guard further in must cover this policy too.
+    visit.shown[this.#policy] = attributes;
+    this.#house.routes.register(this.#policy, this.#route);
+    const verdict = { ok: true, attributes: { ...attributes } } as const;
+    return { ok: true, verdict, escort: nested.escort(request, claims) };
   }
 
   /** The pass in these credentials, if it is genuine and has not expired. */

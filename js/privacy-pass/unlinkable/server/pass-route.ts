@@ -3,6 +3,7 @@
 import type { Attributes } from '../../../credentials/types.js';
 import type { HttpRefusal } from '../../common/server/guard.js';
 import type { Genuine, Redeemer, Refusal } from '../../common/server/redeemer.js';
+import type { RouteRules } from '../wire/policy.js';
 import type { Intake } from './intake.js';
 
 /**
@@ -19,6 +20,7 @@ export type Finish<Verdict> = (
 export interface PassRoute {
   /** Text that names the origin, the issuer and the policy. */
   binding: string;
+  rules: RouteRules;
   /** 0 for a pass that works once. */
   lifetime: number;
   clockSkew: number;
@@ -32,6 +34,8 @@ export interface PassRoute {
     finish: Finish<Verdict>,
   ): Promise<Verdict | Refusal<string>>;
   trusts(keyId: string): boolean;
+  /** The same route with another policy. */
+  vary(rules: RouteRules): PassRoute;
 }
 
 /** For a refused token. Any other gets 401 and a challenge, or 503 if the origin is at fault. */

@@ -65,6 +65,11 @@ export function wordRefusal(reason: string, status: number, circumstances: Circu
         'That visit has been used already',
         `If you have just opened the page, go back to it. Otherwise you may have used all your visits to this site, and you get new ones within ${formatWait(circumstances.retryAfter ?? 0)}.`,
       ];
+    case 'policy-not-met':
+      return [
+        'Your membership does not cover this page',
+        'It has a further condition, and what you have shown this site does not meet it.',
+      ];
     case 'unknown-wallet':
       return [
         'That did not come from a wallet that this site accepts',

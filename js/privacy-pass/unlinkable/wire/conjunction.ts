@@ -1,7 +1,7 @@
 /** What an origin knows of a visitor who has proved two policies, as one policy. */
 
 import { getRule } from '../../../credentials/rules.js';
-import type { AttributeValue } from '../../../credentials/types.js';
+import type { Attributes, AttributeValue } from '../../../credentials/types.js';
 import { type RouteRule, type RouteRules, resolveEnd } from './policy.js';
 
 type End = AttributeValue | undefined;
@@ -21,6 +21,14 @@ function admits(rule: Limited, value: AttributeValue, time: number): boolean {
     case 'oneOf':
       return rule.members.includes(value);
   }
+}
+
+/** Whether shown values keep the bounds and sets that `rules` has for them. */
+export function admitsShown(rules: RouteRules, shown: Attributes, time: number): boolean {
+  return Object.entries(shown).every(([name, value]) => {
+    const rule = getRule(rules, name);
+    return rule.kind === 'shown' || rule.kind === 'hidden' || admits(rule, value, time);
+  });
 }
 
 function intersect(a: Limited, b: Limited, time: number): Limited {
