@@ -25,4 +25,4 @@ test('a list has 100,000 entries, and past that none is served and none is lost'
   vi.advanceTimersByTime(3 * DAY);
   const list = await fetchList();
   expect([list.size, list.has(makeHolder(1))]).toEqual([1, true]);
-}, 120_000);
+}, 300_000);

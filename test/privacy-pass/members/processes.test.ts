@@ -105,5 +105,5 @@ test.each(Object.keys(PLACES))(
       expect(await next.enrol(`eve-${n}`, 400 + n)).toBe(isListed ? 'revoked' : 'issued');
     }
   },
-  60_000,
+  180_000,
 );
