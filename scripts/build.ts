@@ -16,6 +16,7 @@ import { EDGE_CONDITIONS, ENTRIES, type Entry, STUBS } from './lib/entries.js';
 import { addonFingerprint } from './lib/fingerprint.js';
 import { inlineWasm } from './lib/inline-wasm.js';
 import { prepare } from './lib/shell.js';
+import { buildWalletPage } from './lib/wallet-page.js';
 import { WASM_MODULES } from './lib/wasm-modules.js';
 import { proverWorkerScript } from './lib/worker-script.js';
 
@@ -71,6 +72,7 @@ for (const condition of EDGE_CONDITIONS) {
   const input = listSources(ENTRIES.filter(({ portable }) => portable));
   await build({ ...options(condition, 'esm'), input, plugins: [edgeWasm(condition)] });
 }
+await buildWalletPage(({ moduleIds }) => collectLicences(moduleIds));
 const notices = Object.values(WASM_MODULES).map(({ folder }) =>
   readFileSync(`${folder}/NOTICES.txt`),
 );

@@ -36,6 +36,8 @@ await runJobs([
   ],
   [
     node('node_modules/@biomejs/biome/bin/biome', 'ci', '--error-on-warnings'),
-    ...['.', 'www'].map((project) => node('node_modules/typescript/bin/tsc', '-p', project)),
+    ...['.', 'www', 'www/wallet', 'www/wallet/service-worker'].map((project) =>
+      node('node_modules/typescript/bin/tsc', '-p', project),
+    ),
   ],
 ]);

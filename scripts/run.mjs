@@ -49,7 +49,8 @@ function isBuilt() {
     `crate/${name}/Cargo.toml`,
   ]);
   const builtAt = statSync(stamp).mtimeMs;
-  return ['js', 'scripts', 'package.json', ...rust].every((path) => changedAt(path) <= builtAt);
+  const sources = ['js', 'www/wallet', 'scripts', 'package.json', ...rust];
+  return sources.every((path) => changedAt(path) <= builtAt);
 }
 
 const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);

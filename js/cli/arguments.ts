@@ -8,6 +8,7 @@ export const HELP = `Usage:
   zkdilithium sign --key NAME.key FILE       writes FILE.sig, and replaces only a signature
   zkdilithium verify --key NAME.pub FILE     checks FILE.sig
   zkdilithium gate --config gate.json        protects a site with credentials: see docs/gate.md
+  zkdilithium wallet --config FILE --out DIR writes the wallet's page: see docs/links.md
 
 Options:
   -k, --key PATH         the key: a JWK, hex, base64 or raw bytes
@@ -36,6 +37,7 @@ export type Request =
   | { command: 'help' | 'version' }
   | { command: 'keygen'; name: string }
   | { command: 'gate'; config: string }
+  | { command: 'wallet'; config: string; out: string }
   | ({ command: 'sign' | 'verify' } & Job);
 
 /** The options that each command takes. */
@@ -44,6 +46,7 @@ const OPTIONS = {
   sign: ['key', 'context', 'signature'],
   verify: ['key', 'context', 'signature'],
   gate: ['config'],
+  wallet: ['config', 'out'],
 } satisfies Record<string, string[]>;
 
 const isCommand = (word: string): word is keyof typeof OPTIONS => Object.hasOwn(OPTIONS, word);
@@ -78,6 +81,7 @@ export function parse(args: string[], typing: boolean): Request {
       context: { type: 'string', short: 'c', multiple: true },
       signature: { type: 'string', short: 's', multiple: true },
       config: { type: 'string', multiple: true },
+      out: { type: 'string', multiple: true },
       help: { type: 'boolean', short: 'h' },
       version: { type: 'boolean' },
     },
@@ -103,10 +107,11 @@ export function parse(args: string[], typing: boolean): Request {
     if (/(^-?|[/\\])$/.test(name)) misuse('keygen needs a NAME for its two files');
     return { command, name };
   }
-  if (command === 'gate') {
+  if (command === 'gate' || command === 'wallet') {
     const config = single(values.config, '--config') ?? misuse(`${command} needs --config`);
     if (operands.length > 0) misuse(`${command} takes no FILE`);
-    return { command, config };
+    if (command === 'gate') return { command, config };
+    return { command, config, out: single(values.out, '--out') || misuse('wallet needs --out') };
   }
 
   const key = single(values.key, '--key') ?? misuse(`${command} needs --key`);

@@ -41,6 +41,9 @@ async function run(): Promise<number> {
       // Loaded only here, so that the other commands start no slower.
       await (await import('./gate/command.js')).runGate(request.config);
       break;
+    case 'wallet':
+      await (await import('./wallet/command.js')).writeWallet(request.config, request.out);
+      break;
     case 'verify':
       return (await verify(loadKeys(), request)) ? STATUS.done : STATUS.notValid;
   }

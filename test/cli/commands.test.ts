@@ -126,7 +126,7 @@ describe('verify', () => {
 });
 
 test.each([
-  [[], 'the command must be keygen, sign, verify or gate.'],
+  [[], 'the command must be keygen, sign, verify, gate or wallet.'],
   ['keygen', 'keygen needs a NAME'],
   ['keygen b --context x', 'keygen takes no --context'],
   ['sign file', 'sign needs --key'],

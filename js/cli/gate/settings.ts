@@ -3,9 +3,14 @@
 import { resolve } from 'node:path';
 import { MAX_LIMIT } from '../../credentials/limits.js';
 import { RULE_FIELDS } from '../../credentials/rules.js';
-import { canonicalName, checkServerName, parseUrl } from '../../privacy-pass/common/names.js';
+import {
+  canonicalName,
+  checkServerName,
+  isSecure,
+  parseUrl,
+} from '../../privacy-pass/common/names.js';
 import { checkRisk, type RedisStoreOptions } from '../../privacy-pass/stores/redis.js';
-import { checkWalletUrl, isSecure } from '../../privacy-pass/unlinkable/server/site-address.js';
+import { checkWalletUrl } from '../../privacy-pass/unlinkable/server/site-address.js';
 import { MAX_DURATION } from '../../privacy-pass/unlinkable/wire/messages.js';
 import { type RoutePolicy, readRouteRules } from '../../privacy-pass/unlinkable/wire/policy.js';
 import { checkFields, checkInteger, checkList, checkString } from '../../shared/arguments.js';

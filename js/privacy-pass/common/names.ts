@@ -16,6 +16,14 @@ export function parseUrl(text: unknown, base?: URL): URL | undefined {
   }
 }
 
+/** Browsers treat these hosts as secure without TLS. */
+export const isLoopback = ({ hostname }: URL): boolean =>
+  /^((.+\.)?localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+
+/** Whether an address is one that a token or a pass may travel to. */
+export const isSecure = (url: URL): boolean =>
+  (url.protocol === 'https:' || isLoopback(url)) && url.username + url.password === '';
+
 export function isServerName(name: string): boolean {
   const [match, ipv6, port = 0] = SERVER_NAME.exec(name) ?? [];
   if (!match || Number(port) > 0xffff) return false;

@@ -77,17 +77,21 @@ function readConsent(value: unknown, name: string): Omit<Allowance, 'origin'> {
   };
 }
 
+/** What one origin may ask: a {@link Consent}, or a list of them. */
+export function readConsents(value: unknown, name: string, origin: string): Allowance[] {
+  const list = Array.isArray(value)
+    ? checkList(value, name, 0, readConsent)
+    : [readConsent(value, name)];
+  return list.map((each) => ({ origin, ...each }));
+}
+
 export function readAllowances(allow: unknown = {}): Allowance[] {
   if (describe(allow) !== 'an Object') {
     throw new TypeError(`options.allow must be an object, not ${describe(allow)}`);
   }
   return Object.entries(allow as object).flatMap(([key, value]) => {
     const origin = canonicalName(checkServerName(key, 'each name in options.allow'));
-    const name = `options.allow['${key}']`;
-    const list = Array.isArray(value)
-      ? checkList(value, name, 0, readConsent)
-      : [readConsent(value, name)];
-    return list.map((each) => ({ origin, ...each }));
+    return readConsents(value, `options.allow['${key}']`, origin);
   });
 }
 

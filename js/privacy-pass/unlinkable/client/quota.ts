@@ -98,12 +98,16 @@ export function chooseTicket(contents: Contents, scope: Scope, proving: Set<Tick
   throw Object.assign(new ZkDilithiumError('QUOTA_EXHAUSTED', message), { renewsAt });
 }
 
+/** Counters outlast the time in which their window is accepted, in case the clock is set back. */
+export function dropPastUsage(contents: Contents): void {
+  contents.usage = contents.usage.filter((each) => Date.now() < findEnd(each) + 2 * MAX_SKEW);
+}
+
 /** Marks a ticket's counter as used, unless another tab or process has claimed it first. */
 export function claimTicket(contents: Contents, ticket: Ticket, fate: Fate): boolean {
   const { scope, counter, isSpare } = ticket;
   checkWindow(scope);
-  // Counters outlast the time in which their window is accepted, in case the clock is set back.
-  contents.usage = contents.usage.filter((each) => Date.now() < findEnd(each) + 2 * MAX_SKEW);
+  dropPastUsage(contents);
   const usage = findUsage(contents, scope);
   if (isSpare ? !listSpares(usage).includes(counter) : usage.used.includes(counter)) return false;
   if (!isSpare) usage.used = [...usage.used, counter].sort((a, b) => a - b);

@@ -7,7 +7,7 @@ import { checkFunction, checkList } from '../../../shared/arguments.js';
 import { fromBase64url, toBase64url } from '../../../shared/base64url.js';
 import { randomBytes } from '../../../shared/random.js';
 import { logFailure } from '../../common/hooks.js';
-import { parseUrl } from '../../common/names.js';
+import { isSecure, parseUrl } from '../../common/names.js';
 import type { HttpRefusal, RouteOptions } from '../../common/server/guard.js';
 import { type Refusal, refuse } from '../../common/server/redeemer.js';
 import { type Escort, MAX_REDIRECTS, type Visits } from '../../common/server/visits.js';
@@ -20,7 +20,7 @@ import type { PassRoute } from './pass-route.js';
 import { type CookieClaims, digestText, type Pass, type Passes } from './passes.js';
 import { buildPage, type RefusalPage, wordRefusal } from './refusal-page.js';
 import type { Registry } from './registry.js';
-import { checkWalletUrl, isSecure, locatePage } from './site-address.js';
+import { checkWalletUrl, locatePage } from './site-address.js';
 
 /** For how long a pass opens one page, in milliseconds. */
 const PAGE_LIFETIME = 600_000;

@@ -1,16 +1,8 @@
 /** The addresses that a browser is sent to: a site's own, and those of wallets. */
 
 import { checkString } from '../../../shared/arguments.js';
-import { parseUrl } from '../../common/names.js';
+import { isLoopback, isSecure, parseUrl } from '../../common/names.js';
 import { readUrl } from '../../common/server/http.js';
-
-/** Browsers treat these hosts as secure without TLS. */
-const isLoopback = ({ hostname }: URL): boolean =>
-  /^((.+\.)?localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
-
-/** Whether an address is one that a token or a pass may travel to. */
-export const isSecure = (url: URL): boolean =>
-  (url.protocol === 'https:' || isLoopback(url)) && url.username + url.password === '';
 
 export function checkWalletUrl(value: unknown, name: string): URL {
   const url = parseUrl(checkString(value, name));
