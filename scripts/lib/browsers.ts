@@ -22,7 +22,7 @@ export const CHROMIUM_FLAGS: readonly string[] = [
   '--disable-component-update',
   '--disable-sync',
   '--no-proxy-server',
-  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost, EXCLUDE *.localhost',
   // Chromium refuses to start its sandbox as root.
   ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
 ];
@@ -108,6 +108,17 @@ export interface Browser {
   close(): Promise<void>;
 }
 
+/** The variables under which a browser needs no desktop, and writes only to `home`. */
+export const makeEnvironment = (home: string): NodeJS.ProcessEnv => ({
+  ...process.env,
+  HOME: home,
+  TMPDIR: home,
+  MOZ_CRASHREPORTER_DISABLE: '1',
+  GDK_BACKEND: 'x11',
+  NO_AT_BRIDGE: '1',
+  WEBKIT_DISABLE_COMPOSITING_MODE: '1',
+});
+
 /** Opens `url` in a headless browser with a new profile. */
 export function openBrowser(name: BrowserName, url: string, options: BrowserOptions = {}): Browser {
   const path = browserPath(name);
@@ -123,16 +134,7 @@ export function openBrowser(name: BrowserName, url: string, options: BrowserOpti
     firefox: ['--headless', '--no-remote', '--profile', home],
     webkit: ['-a', path],
   }[name];
-  const env = {
-    ...process.env,
-    HOME: home,
-    TMPDIR: home,
-    MOZ_CRASHREPORTER_DISABLE: '1',
-    GDK_BACKEND: 'x11',
-    NO_AT_BRIDGE: '1',
-    WEBKIT_DISABLE_COMPOSITING_MODE: '1',
-    ...options.env,
-  };
+  const env = { ...makeEnvironment(home), ...options.env };
   const program = name === 'webkit' ? 'xvfb-run' : path;
   const { ended, stop } = background(program, [...args, ...(options.flags ?? []), url], { env });
   async function close(): Promise<void> {

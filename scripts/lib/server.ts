@@ -22,6 +22,8 @@ export interface Site {
   root: string;
   /** Headers for every file. */
   headers?: Record<string, string>;
+  /** By default a free one. */
+  port?: number;
 }
 
 export interface Server {
@@ -32,8 +34,8 @@ export interface Server {
   close(): void;
 }
 
-/** Serves a folder on a free port. */
-export async function serve({ root, headers }: Site): Promise<Server> {
+/** Serves a folder. */
+export async function serve({ root, headers, port = 0 }: Site): Promise<Server> {
   let deliver: ((result: Promise<unknown>) => void) | undefined;
 
   async function respond(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -55,7 +57,7 @@ export async function serve({ root, headers }: Site): Promise<Server> {
   const server = createServer((request, response) => {
     respond(request, response).catch(() => response.writeHead(404).end());
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(port, '127.0.0.1'), 'listening');
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
     nextResult: () =>

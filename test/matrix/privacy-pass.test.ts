@@ -1,6 +1,6 @@
 /** Privacy Pass from pages on another origin, and behind nginx. */
 
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import express from 'express';
 import { chromium } from 'playwright-core';
@@ -9,7 +9,6 @@ import { fetchWithToken } from 'zkdilithium/privacy-pass/linkable';
 import { nodeGuard, nodeHandler } from 'zkdilithium/privacy-pass/node';
 import { BROWSERS, browserPath, CHROMIUM_FLAGS, runPage } from '../../scripts/lib/browsers.js';
 import { serve } from '../../scripts/lib/server.js';
-import { pageOf } from '../privacy-pass/examples.js';
 import { freePort } from '../privacy-pass/processes.js';
 import * as linkable from '../privacy-pass/support.js';
 import {
@@ -27,7 +26,7 @@ import { bundle, PROJECT, pageFor } from './support/project.js';
 const { listen, listenNode } = linkable;
 const WELCOME = '200 {"country":"NZ"}';
 
-/** An issuer that wants a session cookie, an origin, and the guide's page, each on its own port. */
+/** An issuer that wants a session cookie, an origin, and a page, each on its own port. */
 async function deploy({ limit, proxied = false }) {
   const root = temporaryFolder();
   const site = await serve({ root });
@@ -48,10 +47,10 @@ async function deploy({ limit, proxied = false }) {
   if (front)
     await startNginx(Number(front.split(':')[1]), `location / { proxy_pass ${origin.url}; }`);
 
-  const example = /```js\n\/\/ page.js\n(.*?)```/s.exec(pageOf('privacy-pass.md'))[1];
+  const example = readFileSync(new URL('app/session.js', import.meta.url), 'utf8');
   const hosts = { 8001: issuer.host, 8002: front || origin.host };
   writeFileSync(
-    join(PROJECT, 'guide.js'),
+    join(PROJECT, 'session.js'),
     example
       .replace(/127.0.0.1:(800[12])/g, (_, port) => hosts[port])
       .replace('limit: 10, window: 3600', `limit: ${limit}, window: ${window}`),

@@ -25,8 +25,8 @@ test('every export is described', () => {
 describe('unlinkable tokens', async () => {
   const { folder, names, serve, check, run } = await examplesOf('privacy-pass.md', SECRETS);
 
-  test('every example is run below, or in a browser by the matrix', () => {
-    expect(names).toBe('issuer.mjs origin.mjs client.mjs page.js steps.mjs');
+  test('every example is run below', () => {
+    expect(names).toBe('issuer.mjs origin.mjs client.mjs steps.mjs');
   });
 
   test('the issuer, the origin and the client, whose second wallet gets nothing', async () => {

@@ -1,9 +1,9 @@
-/** A page that visits protected routes on other origins. `guide.js` is the guide's own example. */
+/** A page that visits protected routes on other origins. */
 
 import { fetchWithToken } from 'zkdilithium/privacy-pass/linkable';
 import { indexedDbWallet } from 'zkdilithium/privacy-pass/unlinkable';
-import { openSession } from './guide.js';
 import { post } from './post.js';
+import { openSession } from './session.js';
 
 const outcomeOf = (pending) =>
   pending.then(
