@@ -27,7 +27,7 @@ test.each(['firefox', 'webkit'])('the page works in %s, with no isolation', asyn
     flipped: like(/^Not valid/),
     visit: like(/^Accepted/),
     changed: like(/^Refused by news.example/),
-    matches: like(/^Nothing matches/),
+    matches: like(/^These can be linked: visit 1 to news.example and visit 2 .* but for one bit/),
     token: like(/^Refused: spent/),
     benchmark: like(/^Done/),
     overflow: 0,

@@ -1,8 +1,10 @@
 /** The page's anonymous credential, in Chromium, with real proofs. */
 
 import { expect, test } from 'vitest';
+import { STALL_MS } from '../../www/demo/src/stall.js';
 import {
   button,
+  declineReload,
   drivePage,
   faults,
   field,
@@ -30,6 +32,7 @@ await drivePage((page) =>
 
 const site = (name) => page.getByRole('article', { name: `${name}.example` });
 const knows = (party) => page.locator('#knowledge .card', { hasText: `${party} knows` });
+const record = (party, title) => knows(party).locator('details', { hasText: title });
 const proverRequests = () => requests.filter((url) => /prover/.test(url));
 
 async function getCredential(name = 'Get credential') {
@@ -43,9 +46,12 @@ async function press(name, label, outcome) {
 }
 const visit = (name, outcome) => press(name, 'Agree and visit', outcome);
 
-test('both sites accept it, learn only what they asked, and nothing matches', async () => {
+test('both sites accept it, and each fact that they learn stays with its visit', async () => {
   const name = '<img src=x> Zoë & "Co"';
-  await shows(site('cinema'), 'born on or before 4 March 2013');
+  await shows(
+    site('cinema'),
+    /born on or before 4 March 2013.*Australia, Canada, Kenya or New Zealand.*not revoked/,
+  );
   await shows(site('news'), /Your country.*3 an hour/);
   expect(await button('Agree and visit', site('news')).isDisabled()).toBe(true);
   await field('Name').fill(name);
@@ -75,7 +81,7 @@ test('both sites accept it, learn only what they asked, and nothing matches', as
   await shows(knows('The issuer'), `Name${name}Date of birth4 March 2013CountryKenya`);
   await shows(
     knows('cinema.example'),
-    'NameUnknownDate of birthOn or before 4 March 2013CountryUnknown',
+    'NameUnknownDate of birthOn or before 4 March 2013CountryAustralia, Canada, Kenya or New Zealand',
   );
   await shows(knows('news.example'), 'NameUnknownDate of birthUnknownCountryKenya');
   await shows('#matches', /^Nothing matches.*2 proofs/);
@@ -86,6 +92,19 @@ test('both sites accept it, learn only what they asked, and nothing matches', as
     'Change the proof',
     /^Refused by cinema.example: the proof does not verify/,
   );
+
+  await shows(record('cinema.example', 'Visit 2, refused'), 'birthUnknownCountryUnknown');
+  await shows(
+    '#matches',
+    /linked: visit 1 to cinema.example and visit 2 to cinema.example\. A changed proof[^.]*\. No other/,
+  );
+
+  await getCredential('Make me 15');
+  await visit('cinema', /^Refused by your wallet: you are under 18/);
+  await shows(record('The issuer', 'Credential 1'), '4 March 2013');
+  await shows(record('The issuer', 'Credential 2'), '4 March 2016');
+  await shows(record('cinema.example', 'Visit 1, accepted'), /credential 1.*before 4 March 2013/);
+  await declineReload();
 
   await field('Name').fill('Someone else');
   await shows('#issue-status', 'The details have changed');
@@ -126,9 +145,11 @@ test('the fourth visit is refused, by the wallet and by the site, until the next
   await visit('news', /^Accepted.*visit 1 of 3/);
 });
 
-test('an under-age credential is refused, and a failed download can be tried again', async () => {
-  await getCredential('Make me 15');
-  await shows(knows('The issuer'), '4 March 2016');
+test('the young, the foreign and the revoked are refused, and a download can be tried again', async () => {
+  await page.getByLabel('Date of birth').fill('2599-01-01');
+  await button('Get credential').click();
+  await shows('#issue-status', 'That date of birth is in the future');
+  await shows(knows('The issuer'), /knows$/);
   await page.getByLabel('Date of birth').fill('2013-03-05');
   await getCredential();
   await visit('cinema', /^Refused by your wallet: you are under 18/);
@@ -140,13 +161,43 @@ test('an under-age credential is refused, and a failed download can be tried aga
   expect(faults.splice(0).join()).toMatch(/^(Failed to load resource[^,]*,?)+$/);
   expect(await textOf(':focus')).toBe('Agree and visit');
   await page.unrouteAll();
+
+  // This request gets no answer, and the first wait for one is cut short.
+  await page.route('**/prover-*.txt', () => {});
+  await page.evaluate((stallMs) => {
+    const { setTimeout: wait } = globalThis;
+    globalThis.setTimeout = (then, ms) => {
+      if (ms === stallMs) globalThis.setTimeout = wait;
+      return wait(then, ms === stallMs ? 0 : ms);
+    };
+  }, STALL_MS);
+  await visit('news', /^The download of the prover has stalled/);
+  await page.unrouteAll({ behavior: 'ignoreErrors' });
   await visit('cinema', /^Refused by your wallet/);
   await press('cinema', 'Try anyway', /^Refused by cinema.example: the proof does not verify/);
   await shows(knows('cinema.example'), 'Date of birthUnknown');
 
+  await page.getByLabel('Date of birth').fill('1990-05-17');
+  await page.getByLabel('Country').selectOption('JP');
+  await getCredential();
+  await visit('cinema', /^Refused by your wallet: Japan is not among/);
+  await press('cinema', 'Try anyway', /^Refused by cinema.example.*left your country out/);
+
+  await button('Revoke').click();
+  await shows('#issue-status', /^Revoked/);
+  await shows(knows('The issuer'), /Credential 2, revoked.*Credential 1, revoked/);
+  await visit('news', /^Refused by your wallet: it is on the issuer’s revocation list/);
+  await press('news', 'Try anyway', /^Refused by news.example: the proof does not verify/);
+  await shows(record('news.example', 'Visit 1, refused'), 'Japan, unprovedRevokedUnknown');
+  await getCredential('New wallet');
+  await visit('news', /^Accepted/);
+  await shows(record('news.example', 'Visit 2, accepted'), /credential 3.*RevokedNot at the time/);
+  await shows('#matches', /^Nothing matches.*4 proofs/);
+
   await field('Name').fill('é'.repeat(513));
   await button('Get credential').click();
-  await shows('#issue-status', /name.*1,?024/);
+  await shows('#issue-status', /^The name is too long/);
+  expect(await page.locator(':focus').getAttribute('aria-invalid')).toBe('true');
   await field('Name').fill('é');
   await shows('#issue-status', 'The details have changed');
 });

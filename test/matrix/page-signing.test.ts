@@ -5,7 +5,17 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { keygen, SigningKey, sign } from 'zkdilithium';
 import { gold, toHex } from '../support/vectors.js';
-import { button, downloaded, drivePage, field, page, shows, TIME, textOf } from './support/page.js';
+import {
+  button,
+  declineReload,
+  downloaded,
+  drivePage,
+  field,
+  page,
+  shows,
+  TIME,
+  textOf,
+} from './support/page.js';
 
 const { folder } = await drivePage();
 
@@ -36,6 +46,15 @@ async function verdict(text) {
   await shows('#verify-status', text);
 }
 
+/** How many red or amber texts there are within the elements of `selector`. */
+const countAlarms = (selector) =>
+  page
+    .locator(`:is(${selector}, :is(${selector}) *):is([data-tone=warning], [data-tone=bad])`)
+    .count();
+
+const readKeys = () =>
+  Promise.all(['Public key', 'Secret key'].map((name) => field(name).inputValue()));
+
 /** A file that no machine signs while a test looks on. It is sparse, so it takes no room. */
 function endlessFile() {
   const path = join(folder, 'endless.bin');
@@ -52,7 +71,7 @@ test('it makes the gold signature, which fails with a flipped bit', async () => 
   await verdict(/^Valid/);
   for (const step of ['keygen', 'sign', 'verify']) await shows(`#${step}-status`, TIME);
 
-  await button('Flip a bit').click();
+  await button('Flip a bit').dblclick();
   await shows('#verify-status', /^Not valid with bit/);
   await shows('#sign-status', 'One bit of the signature is flipped');
   const flipped = await field('Signature').inputValue();
@@ -75,13 +94,28 @@ test('"Signed in" stands only beside what was signed', async () => {
   await choose('Choose a file', file('letter.txt', 'Dear reader'));
   await shows('#sign-status', 'The message has changed');
   await signed();
+  // The page cannot know that it is the same message, or that it is not, until it has verified.
+  await choose('Choose a file', file('letter.txt', 'Dear reader'));
+  await shows('#sign-status', 'Verify will tell');
+  await verdict(/^Valid/);
+  await shows('#sign-status', /^Signed in/);
+  await choose('Choose a file', file('letter.txt', 'Dear writer'));
+  await verdict(/^Not valid: another message was signed/);
+  expect(await textOf('#sign-status')).not.toContain('Signed in');
+  await field('Secret key').clear();
+  expect(await countAlarms('#secretKey, #sign-status')).toBe(0);
   await button('Make key').click();
   await shows('#sign-status', 'The key has changed');
   await field('Signature').fill(toHex(gold.signature));
   await shows('#sign-status', 'one that you gave');
 });
 
-test('a typed seed is used by Sign, and a wrong one stops it', async () => {
+test('a typed seed is used by Sign, a wrong one stops it, and no key is lost', async () => {
+  const opening = await readKeys();
+  await field('Seed').press('Enter');
+  await shows('#keygen-status', 'The keys are kept');
+  expect(await readKeys()).toEqual(opening);
+
   await field('Message').fill('test');
   await field('Seed').fill(toHex(gold.seed).slice(2));
   await shows('#keygen-status', 'this is 31 bytes');
@@ -98,13 +132,39 @@ test('a typed seed is used by Sign, and a wrong one stops it', async () => {
   await field('Secret key').fill(toHex(other.secretKey));
   expect(await field('Seed').inputValue()).toBe('');
   expect(await signed()).toBe(toHex(sign(Buffer.from('test'), other.secretKey)));
+
+  await declineReload();
+  await button('Make key').click();
+  await shows('#keygen-status', 'at random');
+  const pairs = [other, gold].map((each) => [toHex(each.publicKey), toHex(each.secretKey)]);
+  for (const pair of [...pairs, opening]) {
+    await button('Bring back the last keys').click();
+    expect(await readKeys()).toEqual(pair);
+  }
+  expect(await textOf(':focus')).toBe('Make key');
 });
 
-test('keys that do not match are named', async () => {
+test('a public key and a signature are checked plainly, until the secret key is used', async () => {
+  await field('Message').fill('test');
   await choose('Load public key', file('other.pub', gold.publicKey));
-  await shows('#publicKey-note', 'does not match the secret key');
-  expect(await textOf('#keygen-status')).not.toContain('Made');
+  await shows('#keygen-status', 'Verify needs no secret key');
+  expect(await countAlarms('#publicKey, #secretKey')).toBe(0);
+  await choose('Load signature', file('other.sig', gold.signature));
+  await shows('#signature-note', 'from other.sig');
+  await verdict(/^Valid/);
+  expect(await countAlarms('#try')).toBe(0);
+
+  // A slip in the secret key's field is undone, by Restore or by hand, and nothing else is.
+  const before = await readKeys();
+  await choose('Load secret key', file('other.pub', gold.publicKey));
+  await button('Restore secret key').click();
+  await field('Secret key').press('g');
+  await field('Secret key').press('Backspace');
+  expect(await readKeys()).toEqual(before);
+  await verdict(/^Valid/);
+
   await signed();
+  await shows('#publicKey-note', 'does not match the secret key');
   await verdict(/^Not valid: the public key does not match the secret key/);
 });
 
@@ -136,6 +196,9 @@ describe('a file', () => {
     }
     await choose('Choose a file', endlessFile());
     await start('Sign');
+    // The second click of a double click, which lands once the button has become Cancel.
+    await button('Cancel signing').dispatchEvent('click', { detail: 2 });
+    expect(await textOf('#sign-status')).toBe('Signing…');
     expect(await button('Download signature').isDisabled()).toBe(true);
     expect(await button('Copy signature').isDisabled()).toBe(true);
     await verdict('Waiting');
@@ -170,6 +233,7 @@ describe('a file', () => {
     await shows('#sign-status', 'Choose the file again');
 
     await choose('Choose a file', path);
+    await shows('#sign-status', 'The message has changed');
     await verdict(/^Not valid/);
     appendFileSync(path, 'more');
     await page.evaluate(() => dispatchEvent(new Event('focus')));

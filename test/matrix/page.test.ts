@@ -25,12 +25,6 @@ import {
 
 const { folder } = await drivePage();
 
-test('a violation of the policy would be noticed', async () => {
-  await page.evaluate(() => document.body.setAttribute('style', 'color: red'));
-  await expect.poll(() => faults).toContain('style-src-attr');
-  faults.length = 0;
-});
-
 test('keygen, sign and verify are timed on the first screen, in light and in dark', async () => {
   for (const step of ['keygen', 'sign', 'verify']) {
     await shows(`#${step}-status`, TIME);
@@ -43,17 +37,24 @@ test('keygen, sign and verify are timed on the first screen, in light and in dar
   expect(await brightness()).toBeGreaterThan(200);
   await page.emulateMedia({ colorScheme: 'dark' });
   expect(await brightness()).toBeLessThan(50);
+
+  // Every test relies on this: a violation of the policy is noticed.
+  await page.evaluate(() => document.body.setAttribute('style', 'color: red'));
+  await expect.poll(() => faults).toContain('style-src-attr');
+  faults.length = 0;
 });
 
 test('it links to the paper, and carries the docs and the licence', async () => {
-  const link = (name) => page.getByRole('link', { name, exact: true });
+  const link = (name, tab = page) => tab.getByRole('link', { name, exact: true });
   expect(await link('the paper').getAttribute('href')).toBe('https://eprint.iacr.org/2023/414');
-  await link('MIT licence').click();
-  await shows('main', 'Permission is hereby granted');
-  await link('All docs').click();
-  await link('API').first().click();
-  await page.waitForURL('**/docs/api.html');
-  await shows('main', 'SigningKey');
+  // Each opens a tab of its own, so that the keys and the wallet stay.
+  expect(await page.locator('a:not([href^="#"], [target=_blank])').count()).toBe(0);
+  const [docs] = await Promise.all([page.waitForEvent('popup'), link('MIT licence').click()]);
+  await shows(docs.locator('main'), 'Permission is hereby granted');
+  await link('All docs', docs).click();
+  await link('API', docs).first().click();
+  await docs.waitForURL('**/docs/api.html');
+  await shows(docs.locator('main'), 'SigningKey');
 
   const files = readdirSync(folder, { recursive: true });
   const read = (file) => readFileSync(join(folder, file), 'utf8');
@@ -68,6 +69,15 @@ test('it links to the paper, and carries the docs and the licence', async () => 
 
 test('a token goes from a challenge to a refused replay, in view on a phone', async () => {
   await page.setViewportSize(PHONE);
+  const measure = (selector, read) => page.locator(selector).evaluateAll(read);
+  const readHeights = (all) => all.map((each) => each.getBoundingClientRect().height);
+  expect(Math.min(...(await measure('nav a', readHeights)))).toBeGreaterThanOrEqual(44);
+  expect(Math.min(...(await measure('a:visible', readHeights)))).toBeGreaterThanOrEqual(24);
+  const sizes = await measure('code, .bytes', (all) =>
+    all.map((each) => Number.parseFloat(getComputedStyle(each).fontSize)),
+  );
+  expect(Math.min(...sizes)).toBeGreaterThanOrEqual(12);
+
   await page.locator('#next').evaluate((next) => next.scrollIntoView({ block: 'end' }));
   const stages = {
     challenge: ['65', /Context.*tie the token to this period/],
@@ -96,6 +106,15 @@ test('a token goes from a challenge to a refused replay, in view on a phone', as
   await button('Start again').click();
   await button('Next: challenge').waitFor();
   expect(await page.locator('#tokens .seen > *').count()).toBe(0);
+
+  for (const stage of ['challenge', 'request', 'issuance']) await button(`Next: ${stage}`).click();
+  await page.evaluate(() => {
+    const { now } = Date;
+    Date.now = () => now() + 15 * 60_000;
+  });
+  await button('Next: redemption').click();
+  await shows('#story', /^Refused: the challenge has expired/);
+  expect(await textOf('#next')).toBe('Start again');
 });
 
 test('the benchmark shows, warns, exports, and labels its results after a cancelled run', async () => {
@@ -105,7 +124,9 @@ test('the benchmark shows, warns, exports, and labels its results after a cancel
       constructor(...given) {
         super(...given);
         this.addEventListener('message', ({ data }) => {
-          if (data?.result?.results) data.result.results[0].spread = 1234;
+          if (!data?.result?.results) return;
+          data.result.results[0].spread = 1234;
+          data.result.passes = 2;
         });
       }
     };
@@ -115,7 +136,7 @@ test('the benchmark shows, warns, exports, and labels its results after a cancel
   const before = await tops();
   expect(await button('Export JSON').isDisabled()).toBe(true);
   await page.getByLabel('Duration').selectOption('5');
-  await button('Run benchmark').click();
+  await button('Run benchmark').dblclick();
   await shows('#benchmark-status', 'Done, with a warning');
   await shows('#caveats', 'The spread reached 123400.0%');
   await shows('#results-label', /5-second run.*Chrome \d+, which uses the .*SIMD.* back end/);
@@ -136,7 +157,16 @@ test('the benchmark shows, warns, exports, and labels its results after a cancel
     report.results.map(({ perSecond }) => Math.round(perSecond).toLocaleString('en-US')),
   );
   expect(await page.locator('#charts .bar').count()).toBe(report.results.length);
-  const { present, verify } = report.proofs;
+  const listColours = (selector) =>
+    page.locator(selector).evaluateAll((all) => {
+      const colours = all.map((each) => getComputedStyle(each).getPropertyValue('--series'));
+      return [...new Set(colours)].sort();
+    });
+  expect(await listColours('#legend [data-subject]')).toEqual(await listColours('#charts .bar'));
+  // The benchmark's credentials are not the visitor's.
+  expect(await page.locator('#knowledge details').count()).toBe(0);
+  const { present, verify, medianBytes } = report.proofs;
+  expect(Math.abs(medianBytes - 50_000)).toBeLessThan(10_000);
   await shows(
     '#proof-figures',
     `Present${duration(median(present.eachMs))}Verify${duration(median(verify.eachMs))}`,

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { bin } from '../../www/demo/src/benchmark/bins.js';
 import { browserName } from '../../www/demo/src/benchmark/labels.js';
-import { caveats } from '../../www/demo/src/benchmark/report.js';
+import { caveats, exportJson } from '../../www/demo/src/benchmark/report.js';
 import { yearsBefore } from '../../www/demo/src/credentials/dates.js';
 import { duration } from '../../www/demo/src/units.js';
 
@@ -40,11 +40,20 @@ test.each([
 test.each([
   [{}, /^$/],
   [{ results: [{ spread: 0.02 }, { spread: 1.2 }] }, /^The spread reached 120.0%/],
-  [{ passes: 1 }, /^There was time for one pass only/],
+  // The second pass was broken off, and gave some batches a spread.
+  [{ passes: 1, results: [{ spread: 1.2 }] }, /^There was time for one whole pass only[^%]*$/],
   [{ inputs: 32 }, /^There was time for only 32 messages/],
 ])('a run with %j has the caveats %s', (change, expected) => {
   const quiet = { results: [{ spread: 0.1 }], passes: 3, inputs: 256 };
   expect(caveats({ ...quiet, ...change })).toMatch(expected);
+});
+
+test.each([
+  [1, null],
+  [2, 0.1],
+])('after %i whole passes, the export has the spread %s', (passes, spread) => {
+  const exported = JSON.parse(exportJson({ passes, results: [{ meanMs: 2, spread: 0.1 }] }));
+  expect(exported).toEqual({ passes, results: [{ meanMs: 2, spread }] });
 });
 
 test.each([

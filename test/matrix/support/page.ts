@@ -106,6 +106,15 @@ export const overflowing = () =>
       .map((each) => each.textContent),
   );
 
+/** Tries to reload, and declines if the browser asks. Fails unless it does ask. */
+export async function declineReload() {
+  const asked = page.waitForEvent('dialog');
+  await page.evaluate(() => void setTimeout(() => location.reload()));
+  const dialog = await asked;
+  expect(dialog.type()).toBe('beforeunload');
+  await dialog.dismiss();
+}
+
 export const isOnScreen = (locator) =>
   locator.evaluate((each) => {
     const { top, bottom, height } = each.getBoundingClientRect();

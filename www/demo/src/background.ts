@@ -1,3 +1,4 @@
+import { awaitArrival } from './stall.js';
 import type { Jobs } from './worker.js';
 
 type Arguments<Job extends keyof Jobs> =
@@ -20,6 +21,7 @@ export class Background {
     ...args: Arguments<Job>
   ): Promise<Awaited<ReturnType<Jobs[Job]>>> {
     signal.throwIfAborted();
+    const isNew = !this.#worker;
     this.#worker ??= new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
     const worker = this.#worker;
     return new Promise((resolve, reject) => {
@@ -32,7 +34,14 @@ export class Background {
       signal.addEventListener('abort', abort);
       worker.onerror = ({ message }) =>
         end(new Error(`The Web Worker failed: ${message ?? 'its script did not load'}.`));
+      if (isNew) {
+        const started = new Promise((heard) => worker.addEventListener('message', heard));
+        awaitArrival('the page’s Web Worker', started).catch((stall) => {
+          if (this.#worker === worker) end(stall);
+        });
+      }
       worker.onmessage = ({ data }) => {
+        if ('started' in data) return;
         if ('progress' in data) return onProgress(data.progress);
         if ('error' in data) return end(new Error(data.error));
         signal.removeEventListener('abort', abort);

@@ -68,6 +68,23 @@ export function download(name: string, text: string): void {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+/**
+ * Listens to a button, and takes a double click as one press. A button's meaning may change with the
+ * first click, from Sign to Cancel say, and the second would then undo it.
+ */
+export function onPress(button: HTMLElement, act: () => void): void {
+  button.addEventListener('click', ({ detail }) => {
+    if (detail < 2) act();
+  });
+}
+
+/** The page stores nothing, so a reload or another address would lose the visitor's work unasked. */
+export function askBeforeLeaving(hasWork: () => boolean): void {
+  addEventListener('beforeunload', (event) => {
+    if (hasWork()) event.preventDefault();
+  });
+}
+
 /** Makes a button open the file picker. */
 export function picksFile(button: HTMLElement, onFile: (file: File) => void): void {
   const picker = element('input', { type: 'file', hidden: true });

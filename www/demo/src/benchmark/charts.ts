@@ -26,6 +26,25 @@ function bar(subject: string, share: number, title = ''): HTMLElement {
   return made;
 }
 
+/** The two SIMD back ends share a colour, and so an entry. */
+const SERIES: Record<string, string> = {
+  simd128: 'zkDilithium, WebAssembly with SIMD',
+  scalar: 'zkDilithium, WebAssembly without SIMD',
+  noble: '@noble/post-quantum, JavaScript',
+  Ed25519: 'WebCrypto, native, not post-quantum',
+};
+
+/** An entry for each colour that the bars have. */
+export function drawLegend(results: readonly Result[]): HTMLElement[] {
+  const series = results.map(({ subject }) => (subject === 'relaxed-simd' ? 'simd128' : subject));
+  const entries = [...new Set(series)].map((subject) => {
+    const entry = element('li', {}, SERIES[subject] ?? subject);
+    entry.dataset.subject = subject;
+    return entry;
+  });
+  return [element('li', {}, 'Time for one call; shorter is faster.'), ...entries];
+}
+
 export function barCharts(results: readonly Result[]): HTMLElement[] {
   return byOperation(results, (name, group) => {
     const longest = Math.max(...group.map(({ meanMs }) => meanMs));
@@ -43,12 +62,14 @@ export function barCharts(results: readonly Result[]): HTMLElement[] {
   });
 }
 
-export function tableBodies(results: readonly Result[]): HTMLElement[] {
+export function tableBodies(results: readonly Result[], hasSpreads: boolean): HTMLElement[] {
   return byOperation(results, (name, group) => {
     const rows = group.map(({ subject, meanMs, spread, perSecond }) => {
       const cells = [
         element('td', {}, duration(meanMs)),
-        element('td', { className: spread > NOISY ? 'noisy' : '' }, `+${percent(spread)}`),
+        hasSpreads
+          ? element('td', { className: spread > NOISY ? 'noisy' : '' }, `+${percent(spread)}`)
+          : element('td', {}, '–'),
         element('td', {}, whole(perSecond)),
       ];
       const head = element('th', { scope: 'row' }, subjectName(subject));

@@ -1,7 +1,7 @@
 /** Presents and verifies a credential, with the prover that the page's sites use. */
 
 import { median, minimum } from '../../../../bench/harness/statistics.js';
-import { issue, random } from '../credentials/issuer.js';
+import { Issuer, random } from '../credentials/issuer.js';
 import type { Prover } from '../credentials/prover.js';
 import { cinema, news } from '../credentials/sites.js';
 
@@ -31,16 +31,20 @@ export async function timeProofs(
 ): Promise<ProofTimes> {
   const deadline = performance.now() + seconds * 1000;
   const details = { name: 'Ada Example', born: '1990-05-17', country: 'NZ' };
-  const { credential } = await issue(details, random(32));
-  // Both sites' demands at once: a shown value, a bound and a tag.
+  // An issuer of its own keeps the benchmark out of the records that the page shows.
+  const issuer = new Issuer();
+  const { credential } = await issuer.issue(details, random(32));
+  issuer.revoke(await issuer.issue(details, random(32)));
+  const revoked = await issuer.signList();
+  // The cinema's bound and set, with the news site's tag.
   const now = new Date();
-  const terms = { ...news.termsAt(now), bounds: cinema.termsAt(now).bounds };
+  const terms = { ...news.stateTerms(now), ...cinema.stateTerms(now) };
 
   const runs: { presentMs: number; verifyMs: number; bytes: number }[] = [];
   let runMs: number;
   do {
     signal.throwIfAborted();
-    const policy = news.challenge(terms);
+    const policy = news.challenge(terms, revoked);
     const made = await prover.present(credential, policy, 0);
     const checked = await prover.verify(made.value, credential.info, policy);
     if (!checked.value.ok) throw new Error('A presentation does not verify.');

@@ -21,6 +21,19 @@ export interface Report extends SignatureTimes {
 /** Above this spread, even the best pass has probably been disturbed. */
 export const NOISY = 0.5;
 
+/**
+ * A spread compares passes. A second pass that was broken off reached only some batches, so what the
+ * harness makes of it is neither shown nor exported.
+ */
+export const hasSpreads = ({ passes }: SignatureTimes): boolean => passes >= 2;
+
+export function exportJson(report: Report): string {
+  const results = report.results.map((each) =>
+    hasSpreads(report) ? each : { ...each, spread: null },
+  );
+  return `${JSON.stringify({ ...report, results }, undefined, 2)}\n`;
+}
+
 export function formatTime({ date }: Report): string {
   return new Date(date).toLocaleTimeString();
 }
@@ -31,19 +44,22 @@ export function label(report: Report): string {
   return (
     `Results of the ${seconds}-second run that ended at ${formatTime(report)}: zkdilithium ${version} ` +
     `in ${browserName(userAgent)}, which uses the ${subjectName(backend)} back end. ` +
-    `${passes} ${passes === 1 ? 'pass' : 'passes'} over ${inputs} of the ${INPUTS} inputs, on a ` +
+    `${passes} whole ${passes === 1 ? 'pass' : 'passes'} over ${inputs} of the ${INPUTS} inputs, on a ` +
     `clock with steps of ${duration(tickMs)}. Every timed output was checked.`
   );
 }
 
 /** The reasons to distrust the figures. Empty if there are none. */
-export function caveats({ results, passes, inputs }: SignatureTimes): string {
+export function caveats(times: SignatureTimes): string {
+  const { results, inputs } = times;
   const spread = Math.max(...results.map((result) => result.spread));
   return [
-    spread > NOISY &&
+    hasSpreads(times) &&
+      spread > NOISY &&
       `The spread reached ${percent(spread)}, so this device was busy and the figures are rough. ` +
         'Close other programs, and run it again.',
-    passes < 2 && 'There was time for one pass only, so noise could not be told from real work.',
+    !hasSpreads(times) &&
+      'There was time for one whole pass only, so there is no spread, and noise could not be told from real work.',
     inputs < INPUTS / 4 &&
       `There was time for only ${inputs} messages, so the signing times depend on their luck. ` +
         'A longer run takes more.',

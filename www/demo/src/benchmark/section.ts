@@ -3,13 +3,13 @@
 import { version } from '../../../../package.json';
 import { Background } from '../background.js';
 import { loadProver } from '../credentials/prover.js';
-import { byId, download, figures, type Status, say } from '../dom.js';
+import { byId, download, figures, onPress, type Status, say } from '../dom.js';
 import { type Job, Step } from '../step.js';
 import { duration, size } from '../units.js';
-import { barCharts, histogram, tableBodies } from './charts.js';
+import { barCharts, drawLegend, histogram, tableBodies } from './charts.js';
 import { subjectName } from './labels.js';
 import { type ProofTimes, timeProofs } from './proofs.js';
-import { caveats, formatTime, label, type Report } from './report.js';
+import { caveats, exportJson, formatTime, hasSpreads, label, type Report } from './report.js';
 
 /** The share of a run that goes to proofs. */
 const PROOF_SHARE = 0.3;
@@ -29,20 +29,21 @@ function showProofs({ present, verify, medianBytes }: ProofTimes): void {
     (length === 1
       ? 'There was time for one proof only. '
       : `The medians of ${length} proofs; the best were ${duration(present.bestMs)} and ${duration(verify.bestMs)}. `) +
-    'A proof shows one attribute, bounds another and has a tag. Presenting includes the trip to its Worker.';
+    'Each proves a bound, a set and that its holder is not revoked, and has a tag. ' +
+    'Presenting includes the proof’s own check and the trip to its Worker.';
 }
 
 function show(report: Report): void {
-  const { results, backend, subjects } = report;
+  const { results, backend } = report;
   const table = byId<HTMLTableElement>('table');
   for (const body of [...table.tBodies]) body.remove();
-  table.append(...tableBodies(results));
+  table.append(...tableBodies(results, hasSpreads(report)));
   byId('charts').replaceChildren(...barCharts(results));
   const signing = results.find(({ subject, row }) => subject === backend && row === 'sign');
   byId('histogram').replaceChildren(...(signing ? histogram(signing) : []));
   byId('histogram-subject').textContent =
     `${signing?.messages?.eachMs.length} messages on ${subjectName(backend)}`;
-  byId('ed25519-key').hidden = !subjects.some(({ scheme }) => scheme === 'Ed25519');
+  byId('legend').replaceChildren(...drawLegend(results));
   showProofs(report.proofs);
   say(byId('results-label'), { text: label(report) });
   say(byId('caveats'), { text: caveats(report), tone: 'warning' });
@@ -99,7 +100,7 @@ export function startBenchmarking(): void {
     byId('results').ariaBusy = String(step.isRunning);
   }
 
-  button.addEventListener('click', () => {
+  onPress(button, () => {
     if (step.isRunning) {
       const earlier = report
         ? ` The results below are from the earlier run, at ${formatTime(report)}.`
@@ -114,8 +115,8 @@ export function startBenchmarking(): void {
     });
   });
   exportButton.addEventListener('click', () => {
-    const name = `zkdilithium-benchmark-${report?.date.slice(0, 10)}.json`;
-    download(name, `${JSON.stringify(report, undefined, 2)}\n`);
+    if (!report) return;
+    download(`zkdilithium-benchmark-${report.date.slice(0, 10)}.json`, exportJson(report));
   });
   render();
 }

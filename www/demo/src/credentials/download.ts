@@ -3,6 +3,8 @@
  * `fetchProver` in place of its `import()`: see `scripts/lib/page-prover.ts`.
  */
 
+import { awaitArrival } from '../stall.js';
+
 /** Each is told the bytes so far, and the bytes in all. */
 export const watchers = new Set<(received: number, total: number) => void>();
 
@@ -14,12 +16,22 @@ async function download(url: string, total: number): Promise<string> {
     for (const watcher of watchers) watcher(text.length, total);
   };
   tell();
-  const response = await fetch(url);
-  if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  for (let next = await reader.read(); !next.done; next = await reader.read()) {
-    text += next.value;
-    tell();
+  const controller = new AbortController();
+  // The time-out is for each piece, so that a slow connection gets as long as it needs.
+  const receive = <T>(piece: Promise<T>): Promise<T> => awaitArrival('the prover', piece);
+  try {
+    const response = await receive(fetch(url, { signal: controller.signal }));
+    if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);
+    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+    for (;;) {
+      const { done, value } = await receive(reader.read());
+      if (done) break;
+      text += value;
+      tell();
+    }
+  } catch (error) {
+    controller.abort();
+    throw error;
   }
   if (text.length !== total) throw new Error('the server sent another file');
   return text;

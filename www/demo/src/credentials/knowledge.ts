@@ -1,114 +1,109 @@
-/** "Who knows what": the records of the issuer and the sites side by side, and a search for links. */
+/** "Who knows what": each party's records side by side. A fact stands under its visit or credential. */
 
-import { byId, element, type Status, say } from '../dom.js';
+import { byId, element, say, span } from '../dom.js';
 import { type Fact, factRow } from '../facts.js';
-import { LEAST_RUN, Pool } from '../matches.js';
-import { size } from '../units.js';
 import { spelled } from './dates.js';
-import { countryName, type Issuance, LABELS } from './issuer.js';
+import { LABELS, listCountries, nameCountry } from './details.js';
+import type { Issuance, Issuer } from './issuer.js';
+import { Links } from './links.js';
 import type { Site, Visit } from './sites.js';
 
-const ISSUER = 'the issuer';
+/** One credential or one visit, as a party has recorded it. */
+interface Sheet {
+  title: string;
+  isBad: boolean;
+  /** What the visitor knows about it, and the party does not. */
+  aside?: string;
+  facts: Fact[];
+}
 
-/** Visits are named for people, and the names are unique. */
-const nameVisit = (site: Site, { number }: Visit): string => `visit ${number} to ${site.host}`;
+const stateFact = (name: string, value?: string): Fact =>
+  value ? { name, value } : { name, value: 'Unknown', tone: 'hidden' };
 
-function column(title: string, facts: Fact[]): HTMLElement {
-  const list = element('dl', { className: 'seen' }, ...facts.map(factRow));
-  return element('div', { className: 'card' }, element('h4', {}, title), list);
+/** The latest comes first. The others are folded, unless they can be linked. */
+function drawColumn(title: string, sheets: Sheet[]): HTMLElement {
+  const drawn = sheets.toReversed().map(({ title, isBad, aside, facts }, index) => {
+    const summary = element('summary', {}, title, aside ? span('note', ` ${aside}`) : '');
+    summary.dataset.tone = isBad ? 'bad' : '';
+    const open = index === 0 || facts.some(({ match }) => match);
+    const list = element('dl', { className: 'seen' }, ...facts.map(factRow));
+    return element('details', { open }, summary, list);
+  });
+  const body = drawn.length > 0 ? drawn : [element('dl', { className: 'seen' })];
+  return element('div', { className: 'card' }, element('h4', {}, title), ...body);
+}
+
+function describeCountry({ terms, shown, source }: Visit): string | undefined {
+  if (typeof shown?.country === 'string') return nameCountry(shown.country);
+  // A shown value travels beside the proof, so the site can read it even if the proof fails.
+  if (terms.show.includes('country')) return `${nameCountry(source.details.country)}, unproved`;
+  return shown && terms.oneOf.country && listCountries(terms.oneOf.country);
 }
 
 export class Knowledge {
-  readonly #pool = new Pool<string>();
-  readonly #pooled = new Set<Issuance | Visit>();
-  /** For each record that has bytes in common with others, the first of those. */
-  readonly #links = new Map<string, string>();
-  #proofBytes = 0;
-  #drawn = -1;
+  readonly #links = new Links();
+  #drawn = '';
 
-  constructor(private readonly sites: readonly Site[]) {}
+  constructor(
+    private readonly issuer: Issuer,
+    private readonly sites: readonly Site[],
+  ) {}
 
-  /** @param issuance - The latest. The issuer's earlier records stay in the search. */
-  render(issuance: Issuance | undefined): void {
-    if (issuance) this.#add(issuance, ISSUER, [issuance.holder, issuance.signature]);
-    for (const site of this.sites) {
-      for (const visit of site.visits)
-        this.#add(visit, nameVisit(site, visit), [visit.presentation]);
-    }
-    if (this.#drawn === this.#pooled.size) return;
-    this.#drawn = this.#pooled.size;
+  render(): void {
+    const { issuances, revokedCount } = this.issuer;
+    this.#links.update(issuances, this.sites);
+    const state = `${this.#links.size} ${revokedCount}`;
+    if (this.#drawn === state) return;
+    this.#drawn = state;
+    const credentials = issuances.map((each) => this.#describeIssuance(each));
     byId('knowledge').replaceChildren(
-      column('The issuer knows', issuance ? this.#ofIssuer(issuance) : []),
-      ...this.sites.map((site) => column(`${site.host} knows`, this.#ofSite(site))),
+      drawColumn('The issuer knows', credentials),
+      ...this.sites.map(({ host, visits }) => {
+        const sheets = visits.map((each) => this.#describeVisit(each));
+        return drawColumn(`${host} knows`, sheets);
+      }),
     );
-    say(byId('matches'), this.#finding());
+    say(byId('matches'), this.#links.summarise());
   }
 
-  #add(record: Issuance | Visit, name: string, parts: Uint8Array[]): void {
-    if (this.#pooled.has(record)) return;
-    this.#pooled.add(record);
-    for (const bytes of parts) {
-      if (name !== ISSUER) this.#proofBytes += bytes.length;
-      for (const other of this.#pool.add(name, bytes)) {
-        if (other === name) continue;
-        if (!this.#links.has(name)) this.#links.set(name, other);
-        if (!this.#links.has(other)) this.#links.set(other, name);
-      }
-    }
-  }
-
-  #ofIssuer({ details, holder, signature }: Issuance): Fact[] {
-    return [
-      { name: LABELS.name, value: details.name },
-      { name: LABELS.born, value: spelled(details.born) },
-      { name: LABELS.country, value: countryName(details.country) },
-      { name: 'A hash of your wallet’s secret', value: holder },
-      { name: 'Its signature', value: signature, match: this.#links.get(ISSUER) },
-      { name: 'Where and when you use it', value: 'Unknown', tone: 'hidden' },
-    ];
-  }
-
-  #ofSite(site: Site): Fact[] {
-    if (site.visits.length === 0) return [];
-    const proved = site.visits.findLast(({ shown }) => shown);
-    const [born, country] = [proved?.terms.bounds.born?.max, proved?.shown?.country];
-    const known = (name: string, value: string | undefined): Fact =>
-      value ? { name, value } : { name, value: 'Unknown', tone: 'hidden' };
-    const visits = site.visits.flatMap((visit): Fact[] => {
-      const { number, presentation, tag, refusal } = visit;
-      const match = this.#links.get(nameVisit(site, visit));
-      const name = `Visit ${number}, ${refusal ? 'refused' : 'accepted'}: its proof`;
-      const proof: Fact = { name, value: presentation, from: presentation.length >> 1 };
-      if (refusal) proof.tone = 'bad';
-      if (!tag) return [{ ...proof, match }];
-      return [proof, { name: `Visit ${number}: its tag`, value: tag, match }];
-    });
-    return [
-      known(LABELS.name, undefined),
-      known(LABELS.born, born && `On or before ${spelled(born)}`),
-      known(LABELS.country, typeof country === 'string' ? countryName(country) : undefined),
-      ...visits,
-    ];
-  }
-
-  #finding(): Status {
-    const count = this.sites.flatMap(({ visits }) => visits).length;
-    if (count === 0) {
-      return {
-        text: 'After a visit, this page pools all their records and searches them for a link.',
-      };
-    }
-    if (this.#links.size > 0) {
-      const linked = new Intl.ListFormat('en-GB').format([...this.#links.keys()].sort());
-      const why = 'The wallet gave the same tag more than once. No other records match.';
-      return { text: `These can be linked: ${linked}. ${why}`, tone: 'warning' };
-    }
-    const proofs = `${count} ${count === 1 ? 'proof' : 'proofs'} (${size(this.#proofBytes)})`;
+  #describeIssuance(issuance: Issuance): Sheet {
+    const { number, details, holder, signature } = issuance;
+    const isRevoked = this.issuer.hasRevoked(issuance);
     return {
-      text:
-        `Nothing matches. This page pooled ${proofs} with the issuer’s hash and signature, and no two ` +
-        `have a run of ${LEAST_RUN} bytes in common. That leaves what you agreed to show, and the risks listed below.`,
-      tone: 'good',
+      title: `Credential ${number}${isRevoked ? ', revoked' : ''}`,
+      isBad: isRevoked,
+      facts: [
+        stateFact(LABELS.name, details.name),
+        stateFact(LABELS.born, spelled(details.born)),
+        stateFact(LABELS.country, nameCountry(details.country)),
+        { name: 'A hash of your wallet’s secret', value: holder },
+        { name: 'Its signature', value: signature, match: this.#links.findMatch(issuance) },
+        stateFact('Where and when you use it'),
+      ],
+    };
+  }
+
+  #describeVisit(visit: Visit): Sheet {
+    const { number, presentation, terms, shown, tag, refusal, source, original } = visit;
+    const match = this.#links.findMatch(visit);
+    const born = shown && terms.bounds.born?.max;
+    const proof: Fact = { name: 'The proof', value: presentation, from: presentation.length >> 1 };
+    // A changed copy matches its original all through. Other proofs have only a tag in common.
+    const allVisits = this.sites.flatMap(({ visits }) => visits);
+    const isCopied = original || allVisits.some((other) => other.original === visit);
+    const isTagMarked = tag && !isCopied;
+    return {
+      title: `Visit ${number}, ${refusal ? 'refused' : 'accepted'}`,
+      isBad: refusal !== undefined,
+      aside: `(only you know: credential ${source.number})`,
+      facts: [
+        stateFact(LABELS.name),
+        stateFact(LABELS.born, born && `On or before ${spelled(born)}`),
+        stateFact(LABELS.country, describeCountry(visit)),
+        stateFact('Revoked', shown && 'Not at the time'),
+        isTagMarked ? proof : { ...proof, match },
+        ...(tag ? [{ name: 'Its tag', value: tag, match: isTagMarked ? match : undefined }] : []),
+      ],
     };
   }
 }

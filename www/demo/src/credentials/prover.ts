@@ -7,6 +7,7 @@ import {
   verifyPresentation,
 } from 'zkdilithium/credentials';
 import { createProverWorker } from 'zkdilithium/credentials/worker';
+import { StallError } from '../stall.js';
 import type { Job } from '../step.js';
 import type { Timed } from '../try/jobs.js';
 import { watchers } from './download.js';
@@ -45,6 +46,8 @@ export async function loadProver(job: Job): Promise<Prover> {
   try {
     await worker.load();
   } catch (cause) {
+    // The package wraps whatever the download throws.
+    if (cause instanceof Error && cause.cause instanceof StallError) throw cause.cause;
     throw new Error('The prover could not be loaded. Check your connection, and try again.', {
       cause,
     });

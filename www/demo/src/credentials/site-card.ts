@@ -1,30 +1,34 @@
 /** A site's card: what it asks, the buttons that answer, and the outcome. */
 
-import { byId, reveal, type Status, showFigures } from '../dom.js';
+import { byId, onPress, reveal, type Status, showFigures } from '../dom.js';
 import { type Job, Step } from '../step.js';
 import { spelled } from './dates.js';
-import type { Issuance } from './issuer.js';
+import { listCountries } from './details.js';
+import type { Issuance, Issuer } from './issuer.js';
 import type { Site, Terms } from './sites.js';
 import { cheat, type Outcome, resendChanged, type Trip, visitHonestly } from './visits.js';
 import type { Wallet } from './wallet.js';
 
 export interface Visitor {
-  wallet: Wallet;
+  issuer: Issuer;
+  getWallet(): Wallet;
   /** The credential, if it is for the details on screen. */
-  held(): Issuance | undefined;
+  getHeld(): Issuance | undefined;
   /** Must call the card's `render`. */
   onChange(): void;
 }
 
-function asks({ show, bounds, quota }: Terms): Record<string, string> {
+function explainTerms({ show, bounds, oneOf, quota }: Terms): Record<string, string> {
   const learns = [
-    bounds.born && `That id.example says you were born on or before ${spelled(bounds.born.max)}.`,
-    show.includes('country') && 'Your country, from id.example.',
-    quota && `And a tag, like a ticket: you get ${quota.limit} an hour.`,
+    bounds.born && `That you were born on or before ${spelled(bounds.born.max)}.`,
+    oneOf.country && `That your country is ${listCountries(oneOf.country)}.`,
+    show.includes('country') && 'Your country.',
+    quota && `A tag, like a ticket: you get ${quota.limit} an hour.`,
+    'That id.example has not revoked you.',
   ];
   const hidden = [
     'Your name, your date of birth',
-    !show.includes('country') && 'your country',
+    oneOf.country && 'which country it is',
     'and whether you have been here before.',
   ];
   return {
@@ -34,7 +38,8 @@ function asks({ show, bounds, quota }: Terms): Record<string, string> {
 }
 
 /** Adds the card to the page, and gives the function that brings it up to date. */
-export function siteCard(site: Site, { wallet, held, onChange }: Visitor): () => void {
+export function addSiteCard(site: Site, visitor: Visitor): () => void {
+  const { issuer, getWallet, getHeld, onChange } = visitor;
   const template = byId<HTMLTemplateElement>('site').content;
   const card = byId('parties').appendChild(template.children[0]?.cloneNode(true) as HTMLElement);
   const part = <T extends HTMLElement>(selector: string): T => card.querySelector(selector) as T;
@@ -44,12 +49,12 @@ export function siteCard(site: Site, { wallet, held, onChange }: Visitor): () =>
   part('.motto').textContent = site.motto;
 
   /** The terms on screen, which are those that the visitor agrees to. */
-  let terms = site.termsAt(new Date());
+  let terms = site.stateTerms(new Date());
   let last: Outcome | undefined;
 
-  function invitation(): Status {
-    if (!held()) return { text: 'Get a credential first.' };
-    const left = terms.quota && wallet.unused(site.host, terms.quota).length;
+  function invite(): Status {
+    if (!getHeld()) return { text: 'Get a credential first.' };
+    const left = terms.quota && getWallet().listUnused(site.host, terms.quota).length;
     const quota = left === undefined ? '' : ` Visits left in this hour: ${left}.`;
     return { text: `Nothing is sent until you agree.${quota}` };
   }
@@ -57,24 +62,28 @@ export function siteCard(site: Site, { wallet, held, onChange }: Visitor): () =>
   const step = new Step({
     status: part('.status'),
     meter: part<HTMLProgressElement>('progress'),
-    inputs: () => ({ credential: held(), 'site’s policy': JSON.stringify(terms) }),
-    otherwise: invitation,
+    inputs: () => ({
+      credential: getHeld(),
+      'site’s policy': JSON.stringify(terms),
+      'revocation list': issuer.revokedCount,
+    }),
+    otherwise: invite,
     onChange,
   });
 
   async function go(button: HTMLElement, way: (trip: Trip) => Promise<Outcome>): Promise<void> {
-    const issuance = held();
-    // A double click must not spend two visits.
+    const issuance = getHeld();
+    // A press during a proof must not spend a second visit.
     if (!issuance || step.isRunning) return;
     await step.run('Working…', async (job: Job) => {
-      last = await way({ site, terms, wallet, held: issuance, job });
+      last = await way({ site, terms, issuer, wallet: getWallet(), held: issuance, job });
       return last;
     });
     reveal(part('.outcome'), button);
   }
 
-  visit.addEventListener('click', () => go(visit, visitHonestly));
-  second.addEventListener('click', () => {
+  onPress(visit, () => go(visit, visitHonestly));
+  onPress(second, () => {
     const sent = last?.sent;
     // The hour may have turned since the wallet refused, and then there is nothing to cheat on.
     onChange();
@@ -82,12 +91,12 @@ export function siteCard(site: Site, { wallet, held, onChange }: Visitor): () =>
   });
 
   return () => {
-    terms = site.termsAt(new Date());
+    terms = site.stateTerms(new Date());
     step.render();
     const outcome = last === step.outcome ? last : undefined;
-    showFigures(part('.asks'), asks(terms));
+    showFigures(part('.asks'), explainTerms(terms));
     showFigures(part('.facts'), step.isRunning ? undefined : outcome?.figures);
-    visit.disabled = !held();
+    visit.disabled = !getHeld();
     if (!outcome && document.activeElement === second) visit.focus({ preventScroll: true });
     second.disabled = !outcome;
     second.textContent = outcome && !outcome.sent ? 'Try anyway' : 'Change the proof';

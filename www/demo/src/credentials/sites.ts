@@ -1,27 +1,43 @@
 /** The two sites: what each asks, and how it decides. */
 
-import type { IssuerInfo, Policy } from 'zkdilithium/credentials';
+import type { Policy, RevocationList } from 'zkdilithium/credentials';
 import { encode } from '../encoding.js';
 import { yearsBefore } from './dates.js';
-import { random } from './issuer.js';
+import { type Issuance, random } from './issuer.js';
 import type { Prover } from './prover.js';
 
 const HOUR_MS = 3_600_000;
+
+/** How many visits are allowed, until when. */
+export interface Quota {
+  limit: number;
+  until: number;
+}
 
 /** A policy as it stands at some moment, less what is new in each challenge. */
 export interface Terms {
   show: 'country'[];
   bounds: { born?: { max: string } };
-  /** How many visits are allowed, until when. */
-  quota?: { limit: number; until: number };
+  oneOf: { country?: string[] };
+  quota?: Quota;
+}
+
+/** A presentation on its way to a site. */
+export interface Delivery {
+  presentation: Uint8Array;
+  terms: Terms;
+  /** The site's challenge. */
+  policy: Policy;
+  /** The credential behind it. The page knows that, and the site does not. */
+  source: Issuance;
+  /** The visit whose proof this is, but for one bit. */
+  original?: Visit;
 }
 
 /** What a site keeps of a visit. */
-export interface Visit {
+export interface Visit extends Delivery {
   /** Counted from 1. */
   number: number;
-  terms: Terms;
-  presentation: Uint8Array;
   verifyMs: number;
   /** Both are there only if the proof holds. */
   shown?: Record<string, unknown>;
@@ -36,24 +52,24 @@ export class Site {
   constructor(
     readonly host: string,
     readonly motto: string,
-    readonly termsAt: (now: Date) => Terms,
+    readonly stateTerms: (now: Date) => Terms,
   ) {}
 
-  challenge({ show, bounds, quota }: Terms): Policy {
+  challenge({ show, bounds, oneOf, quota }: Terms, revoked: RevocationList): Policy {
     const scope = new TextEncoder().encode(`the hour until ${quota?.until}`);
-    const policy = { audience: this.host, nonce: random(16), show, bounds };
+    const policy = { audience: this.host, nonce: random(16), show, bounds, oneOf, revoked };
     return quota ? { ...policy, scope, limit: quota.limit } : policy;
   }
 
-  /** Checks the proof, and then that its tag is new. The caller records the visit. */
-  async check(
-    prover: Prover,
-    presentation: Uint8Array,
-    issuer: IssuerInfo,
-    { terms, policy }: { terms: Terms; policy: Policy },
-  ): Promise<Visit> {
-    const { value: verdict, ms } = await prover.verify(presentation, issuer, policy);
-    const visit: Visit = { number: this.visits.length + 1, terms, presentation, verifyMs: ms };
+  /** Checks the proof, and then that its tag is new. The visit is recorded, however it ends. */
+  async receive(prover: Prover, delivery: Delivery): Promise<Visit> {
+    const { presentation, source, policy } = delivery;
+    const { value: verdict, ms } = await prover.verify(
+      presentation,
+      source.credential.info,
+      policy,
+    );
+    const visit: Visit = { ...delivery, number: this.visits.length + 1, verifyMs: ms };
     if (verdict.ok) {
       const hex = (tag?: Uint8Array): string | undefined => tag && encode(tag, 'hex');
       const first = verdict.tag && this.visits.find(({ tag }) => hex(tag) === hex(verdict.tag));
@@ -63,19 +79,22 @@ export class Site {
     } else {
       visit.refusal = 'the proof does not verify';
     }
+    this.visits.push(visit);
     return visit;
   }
 }
 
 export const ADULT_YEARS = 18;
 
-export const cinema = new Site('cinema.example', 'For over-18s only', (now) => ({
+export const cinema = new Site('cinema.example', 'For over-18s in four countries', (now) => ({
   show: [],
   bounds: { born: { max: yearsBefore(now, ADULT_YEARS) } },
+  oneOf: { country: ['AU', 'CA', 'KE', 'NZ'] },
 }));
 
 export const news = new Site('news.example', 'Local news, three visits an hour', (now) => ({
   show: ['country'],
   bounds: {},
+  oneOf: {},
   quota: { limit: 3, until: (Math.floor(now.getTime() / HOUR_MS) + 1) * HOUR_MS },
 }));

@@ -26,6 +26,8 @@ export interface Stage {
   ms: number;
   story: string;
   facts: Seen[];
+  /** Whether the token's way ends here. */
+  isLast?: boolean;
 }
 
 async function timed<T>(operation: () => Promise<T>): Promise<[T, number]> {
@@ -35,7 +37,25 @@ async function timed<T>(operation: () => Promise<T>): Promise<[T, number]> {
 }
 
 function outcome(redemption: Redemption): string {
-  return redemption.ok ? 'Accepted' : `Refused: ${redemption.reason}`;
+  if (redemption.ok) return 'Accepted';
+  // The page has one origin, so a challenge that it does not know is one that it has let go.
+  const isExpired = redemption.reason === 'unknown-challenge';
+  return `Refused: ${isExpired ? 'the challenge has expired' : redemption.reason}`;
+}
+
+/** What the origin's answer means, whichever use of the token it was for. */
+function tellStory(redemption: Redemption): string {
+  let meaning = 'The origin does not take this token.';
+  if (redemption.ok) {
+    meaning =
+      'The origin has checked the token and recorded its nonce. It now holds the very signature that the issuer made.';
+  } else if (redemption.reason === 'spent') {
+    meaning =
+      'The client has shown the same token again, and an origin takes each nonce only once.';
+  } else if (redemption.reason === 'unknown-challenge') {
+    meaning = 'A token answers one challenge, which lasts some minutes. Start again for a new one.';
+  }
+  return `${outcome(redemption)}. ${meaning}`;
 }
 
 function verdict(name: string, redemption: Redemption): Seen {
@@ -110,7 +130,8 @@ export async function* tokenFlow(): AsyncGenerator<Stage, void> {
   yield {
     message: token,
     ms: redeemMs,
-    story: `${outcome(first)}. The origin has checked the token and recorded its nonce. It now holds the very signature that the issuer made.`,
+    story: tellStory(first),
+    isLast: !first.ok,
     facts: [
       { party: 'origin', name: 'Nonce', value: nonce, hint: 'The token’s random serial number.' },
       {
@@ -128,11 +149,15 @@ export async function* tokenFlow(): AsyncGenerator<Stage, void> {
     ],
   };
 
+  // A token that was never taken cannot be replayed.
+  if (!first.ok) return;
+
   const [second, replayMs] = await timed(() => origin.redeem(token));
   yield {
     message: token,
     ms: replayMs,
-    story: `${outcome(second)}. The client has shown the same token again, and an origin takes each nonce only once.`,
+    story: tellStory(second),
+    isLast: true,
     facts: [verdict('Second use', second)],
   };
 }

@@ -53,10 +53,10 @@ export function startTokens(): void {
       item.ariaCurrent = index === stages.length - 1 ? 'step' : null;
       item.querySelector('.figure')?.replaceChildren(stage ? figure(stage) : '');
     }
-    const next = items[stages.length]?.querySelector('strong')?.textContent;
+    const last = stages.at(-1);
+    const next = !last?.isLast && items[stages.length]?.querySelector('strong')?.textContent;
     button.textContent = next ? `Next: ${next.toLowerCase()}` : 'Start again';
 
-    const last = stages.at(-1);
     const facts = marked(stages.flatMap((stage) => stage.facts));
     const news = facts.slice(facts.length - (last?.facts.length ?? 0));
     for (const party of PARTIES) byId(`${party}-sees`).replaceChildren();

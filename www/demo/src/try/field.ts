@@ -12,13 +12,17 @@ let notice: { field: Field; text: string; status: Status } | undefined;
 export interface FieldOptions {
   /** The format to show bytes in. */
   format(): Format;
-  /** Called when the visitor has changed the field, before `onChange`. */
-  onEdit?(): void;
+  /**
+   * Called before `onChange` when the visitor has typed or loaded something that can be read. Taking
+   * a slip back, by Restore or by hand, gives nothing new, and does not count.
+   * @param replaced - The last content that could be read.
+   */
+  onGiven?(replaced: Content): void;
   /** Must call `render`. */
   onChange(): void;
 }
 
-interface Content {
+export interface Content {
   text: string;
   reading: Reading;
   /** Where the bytes came from, as the end of a sentence. */
@@ -33,6 +37,7 @@ export class Field {
   readonly #note: HTMLElement;
   readonly #tools: Record<'undo' | 'copy' | 'save' | 'load', HTMLButtonElement>;
   #content: Content;
+  #lastReadable: Content;
 
   /** Fills the element whose id is `kind`. */
   constructor(
@@ -42,6 +47,7 @@ export class Field {
     const name = NAMES[kind];
     const id = `${kind}-text`;
     this.#content = { text: '', reading: read(kind, ''), source: '' };
+    this.#lastReadable = this.#content;
     this.#note = element('p', { id: `${kind}-note`, className: 'note', role: 'status' });
     this.#text = element('textarea', { id, className: 'bytes', rows: 2, spellcheck: false });
     this.#text.setAttribute('autocapitalize', 'off');
@@ -50,7 +56,8 @@ export class Field {
     this.#text.addEventListener('input', () => {
       const text = this.#text.value;
       const reading = read(kind, text);
-      this.#edit({ text, reading, source: `, read as ${reading.format}` });
+      const isNew = reading.id !== this.#lastReadable.reading.id;
+      this.#edit({ text, reading, source: `, read as ${reading.format}` }, isNew);
     });
 
     const tool = (verb: string): HTMLButtonElement =>
@@ -67,12 +74,17 @@ export class Field {
     byId(kind).append(head, this.#text, this.#note);
 
     undo.addEventListener('click', () => {
-      this.#edit(this.#content.before ?? this.#content);
+      this.restore(this.#content.before ?? this.#content);
+      options.onChange();
       this.#text.focus();
     });
     copy.addEventListener('click', () => this.#copy());
     save.addEventListener('click', () => this.#save());
     picksFile(load, (file) => this.#load(file));
+  }
+
+  get content(): Content {
+    return this.#content;
   }
 
   get reading(): Reading {
@@ -86,7 +98,13 @@ export class Field {
 
   show(bytes: Uint8Array, source = ''): void {
     const text = encode(bytes, this.options.format());
-    this.#content = { text, reading: read(this.kind, text), source };
+    this.#set({ text, reading: read(this.kind, text), source });
+  }
+
+  /** Brings back an earlier `content`, in the present format. */
+  restore(content: Content): void {
+    if (content.reading.bytes) this.show(content.reading.bytes, content.source);
+    else this.#set(content);
   }
 
   /** Shows the same bytes in the present format. Text that cannot be read stays as it is. */
@@ -103,13 +121,18 @@ export class Field {
     const { undo, copy, save } = this.#tools;
     if (this.#text.value !== text) this.#text.value = text;
     this.#text.ariaBusy = String(isPending);
-    this.#text.ariaInvalid = String(!reading.bytes && !isPending);
+    // A field may be left empty: someone who only verifies has no secret key.
+    const isFaulty = !reading.bytes && (text !== '' || before !== undefined);
+    this.#text.ariaInvalid = String(isFaulty && !isPending);
     undo.hidden = !before;
     copy.hidden = Boolean(before);
     copy.disabled = isPending || text === '';
     save.disabled = isPending || !reading.bytes;
 
-    let status: Status = { text: isPending && text === '' ? '' : reading.id, tone: 'bad' };
+    let status: Status = {
+      text: isPending && text === '' ? '' : reading.id,
+      tone: isFaulty ? 'bad' : '',
+    };
     if (reading.bytes) {
       status = warning
         ? { text: warning, tone: 'warning' }
@@ -118,9 +141,15 @@ export class Field {
     say(this.#note, notice?.field === this && notice.text === text ? notice.status : status);
   }
 
-  #edit(content: Content): void {
+  #set(content: Content): void {
     this.#content = content;
-    this.options.onEdit?.();
+    if (content.reading.bytes) this.#lastReadable = content;
+  }
+
+  #edit(content: Content, isNew = true): void {
+    const replaced = this.#lastReadable;
+    this.#set(content);
+    if (content.reading.bytes && isNew) this.options.onGiven?.(replaced);
     this.options.onChange();
   }
 

@@ -1,5 +1,6 @@
 import { byId, picksFile, say } from '../dom.js';
 import { size } from '../units.js';
+import type { Message } from './statuses.js';
 
 /** The message: a chosen file, or else the text in the box. */
 export class MessageBox {
@@ -23,8 +24,8 @@ export class MessageBox {
     });
   }
 
-  /** The same for as long as the message is. */
-  get id(): unknown {
+  /** The same until the visitor types or chooses. A file that is chosen again is another object. */
+  get id(): Message | undefined {
     return this.#fault ? undefined : (this.#file ?? this.#text.value);
   }
 

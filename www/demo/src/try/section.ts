@@ -2,18 +2,19 @@
 
 import { getPublicKey, keygen, lengths } from 'zkdilithium';
 import { Background } from '../background.js';
-import { byId, type Status } from '../dom.js';
+import { askBeforeLeaving, byId, onPress, type Status } from '../dom.js';
 import { type Format, flipBit } from '../encoding.js';
 import { type Inputs, type Job, Step } from '../step.js';
 import { duration } from '../units.js';
 import { Field } from './field.js';
+import { Keys } from './keys.js';
 import { MessageBox } from './message.js';
 import { drawMosaic } from './mosaic.js';
 import { identify, type Reading, read, requireBytes } from './reading.js';
 import {
   isAsSigned,
+  isSecretKeyInUse,
   keyStatus,
-  type MadeKeys,
   type MadeSignature,
   type Screen,
   signStatus,
@@ -25,14 +26,14 @@ export function startTrying(): void {
   const formats = byId<HTMLFormElement>('formats');
   const seedBox = byId<HTMLInputElement>('seed');
   const flipButton = byId<HTMLButtonElement>('flip');
+  const undoButton = byId('undo-keys');
   const format = (): Format => new FormData(formats).get('format') as Format;
 
   const message = new MessageBox(render);
-  const publicKey = new Field('publicKey', { format, onChange: render });
-  const secretKey = new Field('secretKey', { format, onChange: render, onEdit: adoptSecretKey });
+  const keys = new Keys({ format, onChange: render }, dropUnusedSeed);
+  const { publicKey, secretKey } = keys;
   const signature = new Field('signature', { format, onChange: render });
 
-  let madeKeys: MadeKeys | undefined;
   let madeSignature: MadeSignature | undefined;
   let flipped: { bit: number; signature: string } | undefined;
   let drawn: string | undefined;
@@ -52,7 +53,7 @@ export function startTrying(): void {
       'secret key': secretKey.reading.id,
       'public key': publicKey.reading.id,
     }),
-    () => keyStatus(screen(), madeKeys),
+    () => keyStatus(screen(), keys.made),
   );
   const signing = step(
     'sign',
@@ -97,18 +98,16 @@ export function startTrying(): void {
     };
   }
 
-  /** A secret key that the visitor gives brings its public key, and takes the place of a seed. */
-  function adoptSecretKey(): void {
-    if (!secretKey.reading.bytes) return;
-    publicKey.show(getPublicKey(secretKey.bytes), ', taken from the secret key');
+  /** Keys that the visitor gives, or brings back, take the place of a seed. */
+  function dropUnusedSeed(): void {
     if (unusedSeed()) seedBox.value = '';
   }
 
   function render(): void {
     for (const each of [making, signing, verifying]) each.render();
-    const { bytes } = secretKey.reading;
-    const isPair = !bytes || identify(getPublicKey(bytes)) === publicKey.reading.id;
-    publicKey.render(making.isRunning, isPair ? undefined : 'It does not match the secret key.');
+    const isWarned = keys.isMismatched && isSecretKeyInUse(screen(), keys.made, madeSignature);
+    publicKey.render(making.isRunning, isWarned ? 'It does not match the secret key.' : undefined);
+    undoButton.hidden = !keys.canUndo;
     secretKey.render(making.isRunning);
     signature.render(signing.isRunning);
     message.render();
@@ -130,13 +129,10 @@ export function startTrying(): void {
     const given = seed();
     if (given && !given.bytes) return;
     const { value, ms } = await background.run('keygen', job, given?.bytes);
-    publicKey.show(value.publicKey);
-    secretKey.show(value.secretKey);
-    const how = given ? `from the ${given.format} seed` : 'at random';
-    madeKeys = { publicKey: publicKey.reading.id, secretKey: secretKey.reading.id, how, ms };
+    keys.show(value, given ? `from the ${given.format} seed` : 'at random', ms);
   }
 
-  async function sign(job: Job): Promise<undefined> {
+  async function sign(job: Job, isAskedFor = true): Promise<undefined> {
     const unused = unusedSeed();
     // A seed that can be read has been made into keys by now, so this one stops the signing.
     if (unused) requireBytes(unused);
@@ -149,6 +145,7 @@ export function startTrying(): void {
       message: message.id,
       signature: identify(value),
       ms,
+      isAskedFor,
     };
   }
 
@@ -160,6 +157,11 @@ export function startTrying(): void {
     // Firefox reads an edited file without a word, so this is the only sign of the edit.
     if (!value && message.id instanceof File && isAsSigned(screen(), madeSignature)) {
       throw message.spoil();
+    }
+    // A signature holds for one message, so this is the one that was signed, however it was chosen.
+    const made = madeSignature;
+    if (value && made?.signature === identify(signed) && made.publicKey === identify(key)) {
+      made.message = message.id;
     }
     const verdict = value ? 'Valid' : `Not valid${whyNotValid(screen(), madeSignature)}`;
     return { text: `${verdict}. Checked in ${duration(ms)}`, tone: value ? 'good' : 'bad' };
@@ -190,8 +192,8 @@ export function startTrying(): void {
     startVerifying();
   }
 
-  function startsOrCancels(id: string, action: Step, start: () => void): void {
-    byId(id).addEventListener('click', () => {
+  function bindStartOrCancel(id: string, action: Step, start: () => void): void {
+    onPress(byId(id), () => {
       if (action.hasProgress) action.cancel('Cancelled. The signature is as it was.');
       else start();
       render();
@@ -202,9 +204,24 @@ export function startTrying(): void {
     event.preventDefault();
     startMaking();
   });
-  startsOrCancels('sign', signing, startSigning);
-  startsOrCancels('verify', verifying, startVerifying);
-  flipButton.addEventListener('click', flip);
+  // Enter in the empty box is more likely a slip than a wish for other keys.
+  seedBox.addEventListener('keydown', (event) => {
+    if (event.key !== 'Enter' || seed()) return;
+    event.preventDefault();
+    if (making.isRunning) return;
+    const text = 'The keys are kept. Type a seed, or press Make key for random ones.';
+    making.run(text, async () => ({ text }));
+  });
+  undoButton.addEventListener('click', () => {
+    keys.undo();
+    dropUnusedSeed();
+    if (!keys.canUndo) byId('make-key').focus();
+    render();
+  });
+  askBeforeLeaving(() => keys.canUndo);
+  bindStartOrCancel('sign', signing, startSigning);
+  bindStartOrCancel('verify', verifying, startVerifying);
+  onPress(flipButton, flip);
   seedBox.addEventListener('input', render);
   formats.addEventListener('change', () => {
     for (const field of [publicKey, secretKey, signature]) field.reformat();
@@ -212,6 +229,6 @@ export function startTrying(): void {
   });
 
   startMaking();
-  signing.run('Signing…', sign, making);
+  signing.run('Signing…', (job) => sign(job, false), making);
   startVerifying();
 }
