@@ -93,7 +93,10 @@ test('both sites accept it, and each fact that they learn stays with its visit',
     /^Refused by cinema.example: the proof does not verify/,
   );
 
-  await shows(record('cinema.example', 'Visit 2, refused'), 'birthUnknownCountryUnknown');
+  await shows(
+    record('cinema.example', 'Visit 2, refused'),
+    /birthUnknownCountryUnknown.*same bytes as visit 1 to cinema.example, but for one bit/,
+  );
   await shows(
     '#matches',
     /linked: visit 1 to cinema.example and visit 2 to cinema.example\. A changed proof[^.]*\. No other/,
@@ -105,6 +108,16 @@ test('both sites accept it, and each fact that they learn stays with its visit',
   await shows(record('The issuer', 'Credential 2'), '4 March 2016');
   await shows(record('cinema.example', 'Visit 1, accepted'), /credential 1.*before 4 March 2013/);
   await declineReload();
+
+  await page.evaluate(() => {
+    const { postMessage } = Worker.prototype;
+    Worker.prototype.postMessage = function () {
+      Worker.prototype.postMessage = postMessage;
+      queueMicrotask(() => this.dispatchEvent(new ErrorEvent('error', { message: 'crashed' })));
+    };
+  });
+  await visit('news', /^The prover stopped before it had a proof/);
+  await visit('news', /^Accepted.*visit 2 of 3/);
 
   await field('Name').fill('Someone else');
   await shows('#issue-status', 'The details have changed');

@@ -137,10 +137,12 @@ test('a typed seed is used by Sign, a wrong one stops it, and no key is lost', a
   await button('Make key').click();
   await shows('#keygen-status', 'at random');
   const pairs = [other, gold].map((each) => [toHex(each.publicKey), toHex(each.secretKey)]);
-  for (const pair of [...pairs, opening]) {
-    await button('Bring back the last keys').click();
+  for (const pair of pairs) {
+    await button('Bring back the last keys').dblclick();
     expect(await readKeys()).toEqual(pair);
   }
+  await button('Bring back the last keys').press('Enter');
+  expect(await readKeys()).toEqual(opening);
   expect(await textOf(':focus')).toBe('Make key');
 });
 
@@ -157,7 +159,10 @@ test('a public key and a signature are checked plainly, until the secret key is 
   // A slip in the secret key's field is undone, by Restore or by hand, and nothing else is.
   const before = await readKeys();
   await choose('Load secret key', file('other.pub', gold.publicKey));
-  await button('Restore secret key').click();
+  // Copy takes the place of Restore, and the second click must not put the secret on the clipboard.
+  await page.evaluate(() => navigator.clipboard.writeText('as it was'));
+  await button('Restore secret key').dblclick();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe('as it was');
   await field('Secret key').press('g');
   await field('Secret key').press('Backspace');
   expect(await readKeys()).toEqual(before);

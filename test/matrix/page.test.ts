@@ -112,7 +112,7 @@ test('a token goes from a challenge to a refused replay, in view on a phone', as
     const { now } = Date;
     Date.now = () => now() + 15 * 60_000;
   });
-  await button('Next: redemption').click();
+  await button('Next: redemption').dblclick();
   await shows('#story', /^Refused: the challenge has expired/);
   expect(await textOf('#next')).toBe('Start again');
 });
@@ -183,7 +183,12 @@ test('the benchmark shows, warns, exports, and labels its results after a cancel
 
   const label = await textOf('#results-label');
   const [, ended] = /ended at (.*?): /.exec(label);
-  await page.getByLabel('Duration').selectOption('60');
+  // This run's Worker never gets its job, so the run cannot end before it is cancelled.
+  await page.evaluate(() => {
+    globalThis.Worker = class extends Worker {
+      postMessage() {}
+    };
+  });
   const started = page.waitForEvent('worker');
   await button('Run benchmark').click();
   const closed = (await started).waitForEvent('close');
@@ -193,6 +198,7 @@ test('the benchmark shows, warns, exports, and labels its results after a cancel
     '#benchmark-status',
     `Cancelled. The results below are from the earlier run, at ${ended}.`,
   );
+  await page.getByLabel('Duration').selectOption('60');
   expect(await textOf('#results-label')).toBe(label);
 
   await page.setViewportSize({ width: 320, height: 640 });
@@ -230,6 +236,7 @@ test('the keyboard reaches and works every part', async () => {
   await press(button('Next: challenge'));
   await press(button('Next: request'));
   await shows('#issuer-sees', 'Commitment');
+  await page.getByLabel('Duration').selectOption('60');
   await press(button('Run benchmark'));
   await press(button('Cancel'));
   await shows('#benchmark-status', 'Cancelled');

@@ -1,12 +1,13 @@
 /** The built page as static files: under a sub-path and a strict policy, with no isolation headers. */
 
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium, type Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, beforeEach, expect } from 'vitest';
 import { browserPath, CHROMIUM_FLAGS } from '../../../scripts/lib/browsers.js';
 import { serve } from '../../../scripts/lib/server.js';
 import { exec, ROOT, remove, temporaryFolder } from '../../support/install.js';
+import { PROJECT } from './project.js';
 
 const SUB_PATH = 'some/sub-path/';
 const POLICY =
@@ -16,15 +17,22 @@ const POLICY =
 export const TIME = /\d\s[µm]?s/;
 export const PHONE = { width: 375, height: 667 };
 
-/** Builds the page and serves it, for the tests of one file. */
+/** The first file of a run builds the page, and the others find it in the run's project. */
+function buildPage() {
+  const built = join(PROJECT, '.page');
+  if (!existsSync(built)) {
+    exec('npm', ['run', 'build:www'], ROOT, { ...process.env, NODE_ENV: 'production' });
+    cpSync(join(ROOT, 'www/demo/dist'), built, { recursive: true });
+  }
+  return built;
+}
+
+/** Serves a copy of the page, for the tests of one file. */
 export async function servePage() {
   const root = temporaryFolder();
   const server = await serve({ root, headers: { 'Content-Security-Policy': POLICY } });
   const folder = join(root, SUB_PATH);
-  beforeAll(() => {
-    exec('npm', ['run', 'build:www'], ROOT, { ...process.env, NODE_ENV: 'production' });
-    cpSync(join(ROOT, 'www/demo/dist'), folder, { recursive: true });
-  });
+  beforeAll(() => cpSync(buildPage(), folder, { recursive: true }));
   afterAll(() => {
     server.close();
     remove(root);

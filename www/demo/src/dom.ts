@@ -95,5 +95,5 @@ export function picksFile(button: HTMLElement, onFile: (file: File) => void): vo
     if (file) onFile(file);
   });
   button.after(picker);
-  button.addEventListener('click', () => picker.click());
+  onPress(button, () => picker.click());
 }

@@ -7,7 +7,7 @@ export class StallError extends Error {
   constructor(part: string) {
     super(
       `The download of ${part} has stalled: nothing came for ${STALL_MS / 1000} seconds. ` +
-        'Check your connection, and press the button again.',
+        'Check your connection, and try again.',
     );
   }
 }

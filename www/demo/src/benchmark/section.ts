@@ -114,7 +114,7 @@ export function startBenchmarking(): void {
       return undefined;
     });
   });
-  exportButton.addEventListener('click', () => {
+  onPress(exportButton, () => {
     if (!report) return;
     download(`zkdilithium-benchmark-${report.date.slice(0, 10)}.json`, exportJson(report));
   });

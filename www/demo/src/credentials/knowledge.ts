@@ -23,7 +23,7 @@ const stateFact = (name: string, value?: string): Fact =>
 /** The latest comes first. The others are folded, unless they can be linked. */
 function drawColumn(title: string, sheets: Sheet[]): HTMLElement {
   const drawn = sheets.toReversed().map(({ title, isBad, aside, facts }, index) => {
-    const summary = element('summary', {}, title, aside ? span('note', ` ${aside}`) : '');
+    const summary = element('summary', {}, title, ' ', span('note', aside ?? ''));
     summary.dataset.tone = isBad ? 'bad' : '';
     const open = index === 0 || facts.some(({ match }) => match);
     const list = element('dl', { className: 'seen' }, ...facts.map(factRow));

@@ -10,9 +10,12 @@ type Entry = Issuance | Visit;
 
 const isVisit = (entry: Entry): entry is Visit => 'presentation' in entry;
 
+const isSameProof = (one: Entry, other: Entry): boolean =>
+  isVisit(one) && isVisit(other) && (one.original ?? one) === (other.original ?? other);
+
 function explainLink(one: Entry, other: Entry): string {
   if (!isVisit(one) || !isVisit(other)) return 'A proof holds bytes that the issuer has.';
-  return (one.original ?? one) === (other.original ?? other)
+  return isSameProof(one, other)
     ? 'A changed proof is the same proof but for one bit.'
     : 'The wallet gave the same tag more than once.';
 }
@@ -45,7 +48,8 @@ export class Links {
   /** The name of a record that has bytes in common with this one. */
   findMatch(entry: Entry): string | undefined {
     const partner = this.#partners.get(entry);
-    return partner && this.#names.get(partner);
+    if (!partner) return undefined;
+    return `${this.#names.get(partner)}${isSameProof(entry, partner) ? ', but for one bit' : ''}`;
   }
 
   summarise(): Status {

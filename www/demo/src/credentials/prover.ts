@@ -28,9 +28,15 @@ function timed<T>(call: () => Promise<T>): Promise<Timed<T>> {
   return result;
 }
 
+/** The package's words for a Worker that has died are for programmers. */
+function explainWorkerFault(cause: unknown): never {
+  if ((cause as { code?: string }).code !== 'WORKER_UNAVAILABLE') throw cause;
+  throw new Error('The prover stopped before it had a proof. Try again.', { cause });
+}
+
 const prover = {
   present: (credential: Credential, policy: Policy, counter: number) =>
-    timed(() => worker.present(credential, policy, { counter })),
+    timed(() => worker.present(credential, policy, { counter }).catch(explainWorkerFault)),
   verify: (presentation: Uint8Array, issuer: IssuerInfo, policy: Policy) =>
     timed(() => verifyPresentation(presentation, issuer, policy)),
 };

@@ -78,7 +78,9 @@ export function startTokens(): void {
     render(fault);
   }
 
-  async function advance(): Promise<void> {
+  async function advance(isRepeat: boolean): Promise<void> {
+    // A run of quick clicks stops at the outcome, and does not go on to wipe it.
+    if (isRepeat && stages.at(-1)?.isLast) return;
     if (tickMs === 0) {
       tickMs = clockTick();
       await warmUp();
@@ -91,9 +93,9 @@ export function startTokens(): void {
 
   // Quick presses wait their turn.
   let queue = Promise.resolve();
-  button.addEventListener('click', () => {
+  button.addEventListener('click', ({ detail }) => {
     queue = queue
-      .then(advance)
+      .then(() => advance(detail > 1))
       .catch((error: unknown) => reset(failure(error)))
       .then(() => reveal(byId('token-outcome'), button));
   });

@@ -1,5 +1,5 @@
 import { type Kind, MAX_SAVED_LENGTH, NAMES } from '../../../../js/shared/saved-keys.js';
-import { byId, download, element, picksFile, type Status, say } from '../dom.js';
+import { byId, download, element, onPress, picksFile, type Status, say } from '../dom.js';
 import { encode, type Format } from '../encoding.js';
 import { size } from '../units.js';
 import { type Reading, read, requireBytes } from './reading.js';
@@ -73,13 +73,13 @@ export class Field {
     const head = element('div', { className: 'field-head' }, label, undo, copy, save, load);
     byId(kind).append(head, this.#text, this.#note);
 
-    undo.addEventListener('click', () => {
+    onPress(undo, () => {
       this.restore(this.#content.before ?? this.#content);
       options.onChange();
       this.#text.focus();
     });
-    copy.addEventListener('click', () => this.#copy());
-    save.addEventListener('click', () => this.#save());
+    onPress(copy, () => this.#copy());
+    onPress(save, () => this.#save());
     picksFile(load, (file) => this.#load(file));
   }
 

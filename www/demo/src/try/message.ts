@@ -1,4 +1,4 @@
-import { byId, picksFile, say } from '../dom.js';
+import { byId, onPress, picksFile, say } from '../dom.js';
 import { size } from '../units.js';
 import type { Message } from './statuses.js';
 
@@ -12,7 +12,7 @@ export class MessageBox {
 
   constructor(private readonly onChange: () => void) {
     this.#text.addEventListener('input', onChange);
-    this.#remove.addEventListener('click', () => {
+    onPress(this.#remove, () => {
       this.#choose(undefined);
       this.#text.focus();
     });

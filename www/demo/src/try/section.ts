@@ -212,7 +212,7 @@ export function startTrying(): void {
     const text = 'The keys are kept. Type a seed, or press Make key for random ones.';
     making.run(text, async () => ({ text }));
   });
-  undoButton.addEventListener('click', () => {
+  onPress(undoButton, () => {
     keys.undo();
     dropUnusedSeed();
     if (!keys.canUndo) byId('make-key').focus();
