@@ -35,11 +35,14 @@ async function deploy({ limit, proxied = false }) {
     remove(root);
   });
   const attributes = vi.fn(({ headers }) => headers.get('cookie') === 'session=alice' && MEMBER);
-  const issuer = await listen(() => newIssuer({ attributes, cors: [site.url] }).fetch);
+  const { fetch } = newIssuer({ attributes, cors: [site.url] });
+  const issuer = await listen(() => fetch);
   const front = proxied && `127.0.0.1:${await freePort()}`;
   const window = lastingWindow();
+  // The origin reads its lists with no socket, so `issuer.seen` has the browser's requests alone.
+  const checks = { issuerUrl: issuer.url, fetch, revocation: undefined, verify: undefined };
   const origin = await listen((own) =>
-    newOrigin({ name: front || own, limit, window, verify: undefined }).protect(showVisit, {
+    newOrigin({ name: front || own, limit, window, ...checks }).protect(showVisit, {
       ...ADULT,
       cors: true,
     }),

@@ -80,6 +80,12 @@ describe('maxRevoked', () => {
     expect(await outcomeOf(await visit(allowUpTo(2)))).toBe(READ);
   });
 
+  test('may be 100,000, and a real proof answers a list of that length', async () => {
+    const { visit, origin } = await openSite({ verify: undefined });
+    await origin.setLists([await makeList(100_000)]);
+    expect(await outcomeOf(await visit({ ...allowUpTo(100_000), prover: undefined }))).toBe(READ);
+  });
+
   test.each([
     [undefined, /must give maxRevoked, .* as in \{ \.\.\.policy, .*maxRevoked: 1000 \}/],
     [100_001, /maxRevoked must be an integer from 0 to 100000/],
