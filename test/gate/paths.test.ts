@@ -4,7 +4,7 @@ import { posix } from 'node:path';
 import { unescape as decodeLaxly } from 'node:querystring';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkOpenRule, isOpen, readTarget } from '../../js/cli/gate/paths.js';
+import { checkOpenRules, isOpen, readTarget } from '../../js/cli/gate/paths.js';
 
 const PIECES =
   '/ / / /open/ . . .. .a a %2e %2E ; %3b %25 2e 2f %20 ? %3f %ef%bc%8e %ef%bc%8f %ef%bc%bc'.split(
@@ -20,7 +20,7 @@ const HABITS = [
 ];
 
 test('what is open stays in its folder, and one pass names one page', () => {
-  const rules = [checkOpenRule('/open/*', 'open')];
+  const rules = checkOpenRules(['/open/*'], 'open');
   const listOf = (items) => fc.array(fc.constantFrom(...items), { maxLength: 8, size: 'max' });
   let opened = 0;
   const holds = fc.property(listOf(PIECES), listOf(HABITS), (pieces, habits) => {

@@ -30,8 +30,9 @@ test.each([
   expect(read({ listen }).listen).toEqual({ host, port: 8080 });
 });
 
-test('an open path may be typed as it is shown', () => {
-  expect(read({ open: ['/café menu/*'] }).open).toMatchObject([{ path: '/caf%C3%A9%20menu/' }]);
+test.each(['NFC', 'NFD'])('an open path may be typed as it is shown, in %s', (form) => {
+  const { open } = read({ open: ['/café menu/*'.normalize(form)] });
+  expect(open.map(({ path }) => path)).toEqual(['/caf%C3%A9%20menu/', '/cafe%CC%81%20menu/']);
 });
 
 const REQUIRED = [
@@ -108,6 +109,16 @@ test.each([
   ['gate --config a.pub', 'a.pub: settings.kty is not one of'],
 ])('%s', (line, message) => {
   expect(cli(line)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+});
+
+test('only its own command loads the gate', () => {
+  const report = 'process.on("exit", () => console.log(process.moduleLoadList.join("\\n")))';
+  const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(report)}` };
+  const loadsHttp = (line) => /^NativeModule http$/m.test(cli(line, { env }).stdout);
+  expect(['verify --key a.pub file', 'gate --config lost.json'].map(loadsHttp)).toEqual([
+    false,
+    true,
+  ]);
 });
 
 describe('what only a start can show', () => {

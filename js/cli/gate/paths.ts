@@ -4,7 +4,7 @@
  */
 
 import { parseUrl } from '../../privacy-pass/common/names.js';
-import { checkString } from '../../shared/arguments.js';
+import { checkList, checkString } from '../../shared/arguments.js';
 
 export interface Target {
   /** The path and query as a browser spells them. A pass is for this, since its cookie has that path. */
@@ -57,8 +57,7 @@ export function readTarget(target: string): Target | undefined {
   return /^[!-~]+$/.test(target) ? splitTarget(target.replace(AUTHORITY, '')) : undefined;
 }
 
-export function checkOpenRule(value: unknown, name: string): OpenRule {
-  const text = checkString(value, name);
+function readOpenRule(text: string, name: string): OpenRule {
   const [isFolder, anyQuery] = [text.endsWith('/*'), /[/?]\*$/.test(text)];
   const bare = text.replace(/\?\*$|(?<=\/)\*$/, '');
   const path = /[*?\p{Cc}]|\/(\.|%2e){1,2}(\/|$)/iu.test(bare)
@@ -71,6 +70,14 @@ export function checkOpenRule(value: unknown, name: string): OpenRule {
   }
   if (isFolder && path === '/') throw new RangeError(`${name} would leave nothing protected`);
   return { path, isFolder, anyQuery };
+}
+
+/** An accent has two encodings that look alike, and the editor's may not be the site's. So both are open. */
+export function checkOpenRules(value: unknown, name: string): OpenRule[] {
+  return checkList(value, name, 0, (entry, where) => {
+    const forms = new Set(['NFC', 'NFD'].map((form) => checkString(entry, where).normalize(form)));
+    return [...forms].map((text) => readOpenRule(text, where));
+  }).flat();
 }
 
 function staysInFolder(path: string): boolean {

@@ -14,7 +14,7 @@ import { checkWalletUrl } from '../../privacy-pass/unlinkable/server/site-addres
 import { MAX_DURATION } from '../../privacy-pass/unlinkable/wire/messages.js';
 import { type RoutePolicy, readRouteRules } from '../../privacy-pass/unlinkable/wire/policy.js';
 import { checkFields, checkInteger, checkList, checkString } from '../../shared/arguments.js';
-import { checkOpenRule, type OpenRule } from './paths.js';
+import { checkOpenRules, type OpenRule } from './paths.js';
 
 export interface Address {
   host: string;
@@ -150,7 +150,7 @@ export function readSettings(value: unknown, folder: string): Settings {
     monitor: monitor === undefined ? monitor : checkAddress(monitor, 'monitor'),
     upstream: checkUpstream(fields.upstream, listen),
     timeout: 1000 * checkInteger(timeout, 'timeout', 1, MAX_DURATION),
-    open: checkList(open, 'open', 0, checkOpenRule),
+    open: checkOpenRules(open, 'open'),
     issuerName,
     issuerUrl: checkIssuerUrl(issuerUrl),
     refresh: checkInteger(refresh, 'refresh', 1, 3600),
