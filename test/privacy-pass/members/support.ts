@@ -1,11 +1,8 @@
 /** What the tests of an issuer's members share. */
 
-import { createClient } from 'redis';
-import { afterAll, beforeAll } from 'vitest';
 import { RevocationList } from 'zkdilithium/credentials';
-import { memoryStore, redisStore, sqliteStore } from 'zkdilithium/privacy-pass';
-import { openDatabase } from '../../support/sqlite.js';
-import { startRedis } from '../processes.js';
+import { memoryStore } from 'zkdilithium/privacy-pass';
+import { prepareSharedStores } from '../shared-stores.js';
 import { DIRECTORY_PATH } from '../support.js';
 import { HOUR, key, keyOf, MEMBER, newIssuer } from '../unlinkable-support.js';
 
@@ -17,21 +14,8 @@ export const STORE_KINDS = ['memory', 'SQLite', 'Redis'];
 
 /** Runs a Redis for this file. It gives a function that opens an empty store of a kind. */
 export function prepareStores() {
-  let redis: Awaited<ReturnType<typeof startRedis>>;
-  let client: ReturnType<typeof createClient>;
-  let count = 0;
-  beforeAll(async () => {
-    redis = await startRedis();
-    client = await createClient({ url: redis.url }).connect();
-  });
-  afterAll(async () => {
-    client?.destroy();
-    await redis?.stop();
-  });
-  return (kind) => {
-    if (kind === 'Redis') return redisStore(client, { prefix: `test${count++}:` });
-    return kind === 'SQLite' ? sqliteStore(openDatabase()) : memoryStore();
-  };
+  const shared = prepareSharedStores();
+  return (kind) => (kind === 'memory' ? memoryStore() : shared[kind]()());
 }
 
 /** A made-up holder whose handle is `n`. Those that differ only in `twin` have one handle. */

@@ -1,8 +1,6 @@
 /** A consortium's first year, over HTTP and with real proofs: one issuer, and partners of two processes each. */
 
-import { createClient } from 'redis';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { redisStore, sqliteStore } from 'zkdilithium/privacy-pass';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import {
   createUnlinkableToken,
   fetchWithCredential,
@@ -11,8 +9,7 @@ import {
   UnlinkableIssuer,
   UnlinkableOrigin,
 } from 'zkdilithium/privacy-pass/unlinkable';
-import { openDatabase, temporaryDatabasePath } from '../../support/sqlite.js';
-import { startRedis } from '../processes.js';
+import { prepareSharedStores } from '../shared-stores.js';
 import { listen, silenceErrors } from '../support.js';
 import {
   consentTo,
@@ -36,29 +33,7 @@ const READ = '200 {}';
 /** A request waits for a refresh that is a little overdue, so these tests need not race a timer. */
 const ONE_REFRESH = MINUTE + 2 * SECOND;
 
-let redis: Awaited<ReturnType<typeof startRedis>>;
-let client: ReturnType<typeof createClient>;
-let prefixes = 0;
-beforeAll(async () => {
-  redis = await startRedis();
-  client = await createClient({ url: redis.url }).connect();
-});
-afterAll(async () => {
-  client?.destroy();
-  await redis?.stop();
-});
-
-/** Each makes an empty store, and gives a function that opens it as one more process would. */
-const STORES = {
-  SQLite() {
-    const path = temporaryDatabasePath();
-    return () => sqliteStore(openDatabase(path));
-  },
-  Redis() {
-    const prefix = `life${prefixes++}:`;
-    return () => redisStore(client, { prefix });
-  },
-};
+const STORES = prepareSharedStores();
 
 async function openConsortium(makeStore, { limit = 2, ...issuing } = {}) {
   freezeClocks();
