@@ -1,12 +1,10 @@
 /**
- * Runs keygen, secret key import, signing and the filling of a proof's table under valgrind, and
- * shows that a leak would be seen.
+ * Runs keygen, secret key import, signing and the whole prover under valgrind, and shows
+ * that a leak would be seen.
  */
 
 import { spawnSync } from 'node:child_process';
-import { runInView } from './lib/jobs.js';
 import { nativeEnv, nativeFolder } from './lib/native.js';
-import { optimised } from './lib/rust-tests.js';
 import { fail, run, withEnv } from './lib/shell.js';
 import { needPrograms } from './lib/system.js';
 import { needRust } from './lib/toolchain.js';
@@ -19,12 +17,12 @@ function check(name: string, program: string, ...programArgs: string[]): void {
   for (const control of [[], ['branch'], ['index']]) {
     const path = `${nativeFolder()}/release/${program}`;
     const args = ['-q', `--error-exitcode=${LEAK}`, path, ...programArgs, ...control];
-    const { status, stderr } = spawnSync('valgrind', args, { encoding: 'utf8' });
+    const { status, stdout, stderr } = spawnSync('valgrind', args, { encoding: 'utf8' });
     const [leak] = control;
     if (status !== (leak ? LEAK : 0)) fail(`valgrind ${args.join(' ')} gave ${status}:\n${stderr}`);
-    console.log(
-      `${name}: ${leak ? `a planted secret ${leak} is caught` : 'no secret branch or index'}`,
-    );
+    const verdict = leak ? `a planted secret ${leak} is caught` : 'no secret branch or index';
+    // The prover prints the instruction set that it chose.
+    console.log(`${name}: ${verdict}${stdout && !leak ? ` (${stdout})` : ''}`);
   }
 }
 
@@ -32,14 +30,15 @@ needRust();
 needPrograms({ valgrind: 'valgrind' });
 // The addon's profile and flags, so that this checks the code that is shipped.
 const build = ['build', '--release', '--locked', '--package=zkdilithium-constant-time'];
-run('cargo', build, withEnv(nativeEnv()));
+run('cargo', [...build, '--features=prover'], withEnv(nativeEnv()));
 for (const backend of ['scalar', process.arch === 'arm64' ? 'neon' : 'avx2']) {
   check(backend, 'constant-time', backend);
+}
+// NEON is Arm's baseline, so there the prover has one instruction set.
+for (const choice of process.arch === 'arm64' ? ['best'] : ['best', 'baseline']) {
+  check(`the prover, ${choice}`, 'constant-time-prover', choice);
 }
 
 // The integer kernel ships only in wasm, which valgrind cannot run. This is the same source.
 run('cargo', [...build, '--features=integer-kernel'], withEnv(nativeEnv()));
 check('the integer kernel', 'constant-time', 'integer');
-
-runInView(optimised('build', ['--example=constant-time-fill']));
-check("the proof's table", 'examples/constant-time-fill');

@@ -7,12 +7,6 @@ use zkdilithium_proof::{
 
 use crate::support::*;
 
-#[track_caller]
-fn says<T: std::fmt::Debug>(outcome: Result<T, Error>, words: &str) {
-    let message = outcome.unwrap_err().to_string();
-    assert!(message.contains(words), "{message}");
-}
-
 #[test]
 fn every_date_prints_and_parses_back() {
     let mut days = 0..;
@@ -186,14 +180,44 @@ fn policies() {
 }
 
 #[test]
-fn the_bindings_check_their_terms() {
-    let verify = |rules: &[u32], limit: u32| {
-        let terms = binding::Terms { audience: b"a", nonce: NONCE, rules, scope: None, limit };
-        binding::verify(&[], usual().issuer.info().as_bytes(), &terms)
+fn the_bindings_check_their_policy() {
+    let info = usual().issuer.info().as_bytes();
+    let verify = |rest: &[&[u8]]| binding::verify(&[], info, &encode_policy(rest));
+    let bound =
+        |min: u32, max: u32| verify(&[&[2], &min.to_be_bytes(), &max.to_be_bytes(), &[0; 4]]);
+    let list = |handles: [u64; 2]| {
+        let handles = handles.map(u64::to_be_bytes);
+        verify(&[&[0, 0, 0, 0, 1], &[0; 32], &[0, 0, 0, 2], handles.as_flattened()])
     };
-    assert_eq!(verify(&[0; 12], 1), Err(Error::MalformedPresentation));
-    says(verify(&[0; 12], 2), "limit needs a scope");
-    says(verify(&[0; 9], 1), "rules must cover the schema");
-    says(verify(&[0; 11], 1), "rules has an unknown mode");
-    says(verify(&[2, 0, 255_670, 0, 0, 0, 0, 0, 0, 0, 0, 0], 1), "\"born\" has a bound past");
+    for well_formed in [verify(&[&[0; 5]]), bound(5, 5), list([1, (1 << 60) - 1])] {
+        assert_eq!(well_formed, Err(Error::MalformedPresentation));
+    }
+    says(verify(&[&[0; 4]]), "policy is cut short");
+    says(verify(&[&[0; 6]]), "policy has bytes past its end");
+    says(verify(&[&[4, 0, 0, 0, 0]]), "policy has an unknown kind of rule");
+    says(verify(&[&[0, 0, 0, 0, 2]]), "policy has an unknown kind of part");
+    says(verify(&[&[3, 0, 0], &[0; 4]]), "\"born\" has an empty set");
+    says(bound(0, 255_670), "\"born\" has a bound past");
+    says(bound(6, 5), "\"born\" has a minimum above");
+    for handles in [[2, 1], [1, 1], [1, 1 << 60]] {
+        says(list(handles), "not strictly ascending and below 2^60");
+    }
+}
+
+/// As the guide has always written it, with every field named.
+#[test]
+fn a_policy_is_a_literal_of_five_fields() {
+    let literal = Policy {
+        audience: "shop.example",
+        nonce: NONCE,
+        show: &["member"],
+        bounds: &[Bound {
+            name: "born",
+            min: Some(date("1950-01-01")),
+            max: Some(date("2008-12-25")),
+        }],
+        quota: Some(Quota { scope: b"this hour", limit: 10 }),
+    };
+    let verified = verify_presentation(&PRESENTATION, usual().issuer.info(), &literal).unwrap();
+    assert_eq!(verified.tag.unwrap(), PRESENTATION[1..37]);
 }

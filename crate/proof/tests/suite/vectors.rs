@@ -3,7 +3,7 @@
 use sha2::{Digest, Sha256};
 use zkdilithium::{Mu, Signature, VerifyingKey};
 use zkdilithium_model::encode::pack;
-use zkdilithium_proof::internals::prepare;
+use zkdilithium_proof::internals::credentials::presentation::prepare;
 use zkdilithium_proof::{
     Bound, Credential, IssuerInfo, MAX_PRESENTATION_LENGTH, Policy, Quota, Value, binding,
     verify_presentation,
@@ -11,12 +11,12 @@ use zkdilithium_proof::{
 
 use crate::support::*;
 
-fn policy_of<'a>(case: &'a Case, scope: &'a [u8]) -> Policy<'a> {
+fn read_policy<'a>(case: &'a Case, scope: &'a [u8]) -> Policy<'a> {
     let quota = Quota { scope, limit: case.json["limit"].as_u64().unwrap() as u32 };
     Policy { audience: case.json["audience"].as_str().unwrap(), quota: Some(quota), ..BARE }
 }
 
-fn tags(case: &Case) -> impl Iterator<Item = (u32, Vec<u8>)> {
+fn read_tags(case: &Case) -> impl Iterator<Item = (u32, Vec<u8>)> {
     let tags = case.json["tags"].as_object().unwrap();
     tags.iter().map(|(counter, tag)| (counter.parse().unwrap(), bytes(tag)))
 }
@@ -49,10 +49,11 @@ fn known_answers() {
         );
 
         let scope = expected("scope");
-        let rules = policy_of(case, &scope).resolve(info.schema()).unwrap();
-        for (counter, tag) in tags(case) {
-            let (statement, _, witness) = prepare(&case.credential, &rules, counter, [0; 32]);
-            assert_eq!(pack(numbers(&statement.tag), 24), tag);
+        let policy = read_policy(case, &scope);
+        let rules = resolve(&policy, info);
+        for (counter, tag) in read_tags(case) {
+            let (claim, witness) = prepare(&case.credential, &rules, counter, [0; 32]);
+            assert_eq!(pack(numbers(&claim.tag), 24), tag);
             assert_eq!(pack(numbers(witness.places.as_flattened()), 24), expected("places"));
         }
     }
@@ -70,8 +71,8 @@ fn present_and_verify(case: &Case) {
         }
     }
     let scope = bytes(&case.json["scope"]);
-    let policy = Policy { show: &show, bounds: &bounds, ..policy_of(case, &scope) };
-    let (counter, tag) = tags(case).max().unwrap();
+    let policy = Policy { show: &show, bounds: &bounds, ..read_policy(case, &scope) };
+    let (counter, tag) = read_tags(case).max().unwrap();
     let presentation = case.credential.present(&policy, counter).unwrap();
     assert!(presentation.len() <= MAX_PRESENTATION_LENGTH);
     let verified = verify_presentation(&presentation, case.issuer.info(), &policy).unwrap();
@@ -80,33 +81,25 @@ fn present_and_verify(case: &Case) {
 
 #[test]
 fn each_case_is_presented_and_verified() {
-    CASES.iter().for_each(present_and_verify);
-}
-
-#[test]
-fn each_case_is_presented_and_verified_without_avx2() {
-    crate::arithmetic::without_avx2(|| CASES.iter().for_each(present_and_verify));
+    with_and_without_avx2(|| CASES.iter().for_each(present_and_verify));
 }
 
 /// The same seed gives the same bytes on every processor, so proofs cross between them.
 #[test]
 fn a_seeded_presentation_has_known_bytes() {
-    let rules = [2, 0, 40_000, 1, 0, 0, 0, 0, 0, 0, 0, 0];
-    let terms = binding::Terms {
-        audience: b"shop.example",
-        nonce: NONCE,
-        rules: &rules,
-        scope: None,
-        limit: 1,
-    };
-    let presentation =
-        binding::present(&usual().credential.to_bytes(), &terms, 0, &[1; 32]).unwrap();
-    let claims = binding::verify(&presentation, usual().issuer.info().as_bytes(), &terms).unwrap();
-    assert_eq!(claims, presentation[33..33 + 36 + 3]);
+    // A bound, a shown value, a hidden one and a set, and then a list of one.
+    let rules: [&[u8]; 4] =
+        [&[2, 0, 0, 0, 0, 0, 0, 160, 0], &[1], &[0], &[3, 0, 2, 3, 0, 0, 9, 0, 0]];
+    let body = [0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 7];
+    let policy = encode_policy(&[&rules.concat(), &[1], &Sha256::digest(body), &body]);
+    let digests = with_and_without_avx2(|| {
+        let presentation =
+            binding::present(&usual().credential.to_bytes(), &policy, 0, &[1; 32]).unwrap();
+        let claims = binding::verify(&presentation, usual().issuer.info().as_bytes(), &policy);
+        assert_eq!(claims.unwrap(), presentation[33..33 + 36 + 3]);
+        hex::encode(Sha256::digest(&presentation))
+    });
     // Unless only the drawing of the masks has changed, other bytes here mean another format, which
     // released verifiers would refuse.
-    assert_eq!(
-        hex::encode(Sha256::digest(&presentation)),
-        "21c7395ad8f4ed08477d0bb717b9bb183693667cfe3116c094de562e5b37f761"
-    );
+    assert_eq!(digests, ["50ca0aac0b7cc716d6edf11bbb0c75aa635ded4e4529f03f14d7128276cf4623"; 2]);
 }
