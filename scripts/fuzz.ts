@@ -7,7 +7,7 @@ import { needPrograms } from './lib/system.js';
 import { cargoInstall, needRust, needTool } from './lib/toolchain.js';
 
 const CARGO_FUZZ = '0.13.2';
-const TARGETS = ['import', 'verify', 'backends', 'credential', 'presentation'];
+const TARGETS = ['import', 'verify', 'backends', 'credential', 'policy', 'presentation'];
 
 const { values, positionals } = parseArgs({
   options: { seconds: { type: 'string', default: '600' } },

@@ -1,56 +1,85 @@
-//! Any bytes give a verdict, only the real presentation is accepted, and a proof has one encoding.
+//! Any bytes give a verdict, and only the real presentation is accepted.
+//!
+//! A change to a message makes every later nonce wrong, and the verifier would stop there. So the
+//! fuzzer may have the work done again, which takes the changed bytes on to the later checks.
 
 #![no_main]
 
 mod control;
+mod edit;
 mod holder;
 
 use std::sync::LazyLock;
 
-use zkdilithium_proof::binding::{self, Terms};
-use zkdilithium_proof::internals::stark::codec;
-
-const TERMS: Terms = Terms {
-    audience: b"fuzz",
-    nonce: &[0; 16],
-    rules: &[2, 0, 40_000, 1, 0, 0, 1, 0, 0, 0, 0, 0],
-    scope: None,
-    limit: 1,
+use holder::{FORMATS, POLICY};
+use zkdilithium_proof::binding;
+use zkdilithium_proof::internals::argument::codec::packed_length;
+use zkdilithium_proof::internals::argument::parameters::{
+    Lengths, QUERY_WORK, ROUND_DEGREE, ROUND_WORK,
 };
-/// After the version, the salt, the tag, a boolean and a text of two bytes.
-const PROOF_AT: usize = 1 + 32 + 36 + 3 + 4;
+use zkdilithium_proof::internals::argument::transcript::Transcript;
+use zkdilithium_proof::internals::argument::{Layout, Relation};
+use zkdilithium_proof::internals::credentials::presentation::{read_claim, verify};
+use zkdilithium_proof::internals::credentials::rules::Rules;
+use zkdilithium_proof::internals::field::{DEGREE, E};
+
+/// The claims, the root, `H` and the rounds are within this many bytes.
+const HEAD: usize = 900;
+
+static RULES: LazyLock<Rules> =
+    LazyLock::new(|| binding::decode_policy(&POLICY, FORMATS.issuer.info().schema()).unwrap());
 
 static ORIGINAL: LazyLock<Vec<u8>> =
-    LazyLock::new(|| binding::present(&holder::FORMATS.credential, &TERMS, 0, &[1; 32]).unwrap());
+    LazyLock::new(|| binding::present(&FORMATS.credential, &POLICY, 0, &[1; 32]).unwrap());
 
-/// Bytes to XOR in, each with its place. A place counts from the start, or else within the header.
-type Changes = Vec<(u32, bool, u8)>;
+/// The length of each message, and the bits of work that follow it.
+static MESSAGES: LazyLock<Vec<(usize, Option<u32>)>> = LazyLock::new(|| {
+    let (claim, _) = read_claim(&ORIGINAL, FORMATS.issuer.info(), &RULES).unwrap();
+    let cells = claim.statement().batch_equations(E::ONE).layout.cell_count();
+    let measure = |elements: usize| packed_length(DEGREE * elements);
+    let mut messages = vec![(32 + measure(1), None)];
+    messages.extend(ROUND_WORK.map(|bits| (measure(ROUND_DEGREE), Some(bits))));
+    messages.push((measure(Lengths::new(cells).coefficients), Some(QUERY_WORK)));
+    messages
+});
 
-/// Changes the numbers of siblings, with the length to match, and then the bytes.
-fn edited(siblings: Option<[i8; 2]>, changes: &Changes, growth: Option<i16>) -> Vec<u8> {
-    let mut bytes = ORIGINAL.clone();
-    let mut len = 0;
-    for (i, (change, trees)) in siblings.unwrap_or_default().into_iter().zip([4, 1]).enumerate() {
-        let count = bytes[PROOF_AT + 2 * i..].first_chunk_mut().unwrap();
-        *count = (i16::from_be_bytes(*count) + i16::from(change)).to_be_bytes();
-        len += 32 * trees * isize::from(change);
+/// Finds each nonce again, for as far as the presentation goes. The real one gets its own back.
+fn redo_work(presentation: &mut [u8]) -> Option<()> {
+    let (claim, proof) = read_claim(presentation, FORMATS.issuer.info(), &RULES).ok()?;
+    let (mut transcript, start) =
+        (Transcript::new(&claim.digest()), presentation.len() - proof.len());
+    let mut rest = &mut presentation[start..];
+    for &(len, work) in MESSAGES.iter() {
+        transcript.absorb(rest.split_off_mut(..len)?);
+        if let Some(bits) = work {
+            rest.split_off_mut(..4)?.copy_from_slice(&transcript.work(bits));
+        }
     }
-    let first = PROOF_AT + 4 + 5 * 32;
-    bytes.splice(first..first + (-len).max(0) as usize, vec![0; len.max(0) as usize]);
-    for &(at, in_header, change) in changes {
-        let span = if in_header { first } else { bytes.len() };
-        bytes[at as usize % span] ^= change;
+    Some(())
+}
+
+/// Whether to do the work again, a change in the number of siblings, and an edit of the head.
+type Plan = (bool, Option<i16>, Vec<(u16, u8)>);
+
+fn spoil((works, siblings, head): &Plan, edit: &edit::Edit) -> Vec<u8> {
+    let mut bytes = edit::apply(edit, &ORIGINAL);
+    for &(at, change) in head {
+        bytes[usize::from(at) % HEAD] ^= change;
     }
-    bytes.resize(bytes.len().saturating_add_signed(growth.unwrap_or(0).into()), 0);
+    let growth = 32 * isize::from(siblings.unwrap_or(0) % 2048);
+    bytes.resize(bytes.len().saturating_add_signed(growth), 0);
+    if *works {
+        redo_work(&mut bytes);
+    }
     bytes
 }
 
-libfuzzer_sys::fuzz_target!(|input: (Option<[i8; 2]>, Option<i16>, Changes)| {
-    let (siblings, growth, changes) = input;
-    let expected = edited(siblings, &changes, growth) == *ORIGINAL;
-    let bytes = edited(siblings, &control::seen(&changes), growth);
-    assert_eq!(binding::verify(&bytes, &holder::FORMATS.info, &TERMS).is_ok(), expected);
-    if let Some(proof) = codec::decode(&bytes[PROOF_AT..]) {
-        assert!(codec::encode(proof) == bytes[PROOF_AT..]);
+libfuzzer_sys::fuzz_target!(
+    init: assert!(spoil(&(true, None, vec![]), &(vec![], None)) == *ORIGINAL),
+    |input: (Plan, edit::Edit)| {
+        let (plan, edit) = input;
+        let (meant, seen) = (spoil(&plan, &edit), (control::seen(&edit.0), edit.1));
+        let bytes = if seen == edit { meant.clone() } else { spoil(&plan, &seen) };
+        assert_eq!(verify(&bytes, FORMATS.issuer.info(), &RULES).is_ok(), meant == *ORIGINAL);
     }
-});
+);
