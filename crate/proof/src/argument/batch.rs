@@ -7,61 +7,92 @@ use super::lanes::{Extended, Lanes, Line};
 use super::parameters::LANES;
 use super::relation::{Equations, Gates, Layout, Operands, Relation, Wires};
 use super::transcript::Stream;
-use crate::field::simd::{Floats, MAX_SLOTS, Simd, kernel};
-use crate::field::{Cell, E, Ext, Sum};
+use crate::field::simd::{Floats, Simd, kernel};
+use crate::field::{Cell, E, Ext, Powers, Sum};
 use crate::secret::Wiped;
 
 /// A relation, batched with the verifier's first challenges.
-pub struct Batch<S: Simd, L> {
-    /// The relation's layout.
-    pub layout: L,
+pub struct Batch<L> {
+    /// The sum of its equations.
+    pub equations: Equations<L>,
     /// α, α², and so on.
     gate_weights: Vec<E>,
-    /// For each lane, the weight of each wire, and last the weight `τ^l` of its gates.
-    pub weights: Lanes<Extended<S>>,
-    /// The equations' constant.
-    pub constant: E,
+    /// 1, τ, τ², and so on.
+    lane_weights: Vec<E>,
 }
 
-impl<S: Simd, L: Layout> Batch<S, L> {
+impl<L: Layout> Batch<L> {
     /// Draws α, τ and β.
     pub fn new(relation: &impl Relation<Layout = L>, mut challenges: Stream) -> Self {
         let [alpha, tau, beta] = core::array::from_fn(|_| challenges.draw_extension());
-        let Equations { layout, weights: sums, constant } = relation.batch_equations(beta);
-        assert_eq!(sums.len(), layout.wire_count());
-        let taus: Vec<E> = [E::ONE].into_iter().chain(tau.powers()).take(LANES).collect();
+        let equations = relation.batch_equations(beta);
+        assert_eq!(equations.wires.len(), equations.layout.wire_count());
+        Self {
+            gate_weights: Powers::new(alpha).take(equations.layout.gate_count()).collect(),
+            lane_weights: [E::ONE].into_iter().chain(Powers::new(tau)).take(LANES).collect(),
+            equations,
+        }
+    }
 
-        let (slots, len) = (S::Floats::SLOTS, sums.len() + 1);
-        let mut weights = Wiped::with_capacity(LANES / slots * len);
+    /// How many weights a lane has: one for each wire, and last `τ^l` for its gates.
+    fn weight_count(&self) -> usize {
+        self.equations.wires.len() + 1
+    }
+
+    /// One weight of the lanes from `lane` on, one in each slot.
+    #[inline(always)]
+    fn load_weight<V: Floats>(&self, index: usize, lane: usize) -> Ext<V> {
+        if index < self.equations.wires.len() {
+            self.equations.weight(index, lane)
+        } else {
+            Ext::load(&self.lane_weights[lane..])
+        }
+    }
+
+    /// The weights of every lane.
+    pub fn spread_weights<S: Simd>(&self) -> Lanes<Extended<S>> {
+        let mut weights = Wiped::with_capacity(LANES / S::Floats::SLOTS * self.weight_count());
         kernel!(S, {
-            for first in (0..LANES).step_by(slots) {
-                for wire in &sums {
-                    let mut group = [E::ZERO; MAX_SLOTS];
-                    for (weight, sum) in group.iter_mut().zip(&wire[first..][..slots]) {
-                        *weight = sum.total();
-                    }
-                    weights.push(Ext::load(&group));
+            for lane in (0..LANES).step_by(S::Floats::SLOTS) {
+                for index in 0..self.weight_count() {
+                    weights.push(self.load_weight(index, lane));
                 }
-                weights.push(Ext::load(&taus[first..]));
             }
         });
-        let gate_weights = alpha.powers().take(layout.gate_count()).collect();
-        Self { layout, gate_weights, weights: Lanes::new(weights, len), constant }
+        Lanes::new(weights, self.weight_count())
+    }
+
+    /// The sum of all lanes' weights, each times its share. Each slot has the part of some lanes.
+    pub fn fold_weights<S: Simd>(&self, shares: &[E]) -> Vec<Extended<S>> {
+        kernel!(S, {
+            let mut sums = vec![Sum::zero(); self.weight_count()];
+            for lane in (0..LANES).step_by(S::Floats::SLOTS) {
+                let share = Ext::load(&shares[lane..]);
+                for (index, sum) in sums.iter_mut().enumerate() {
+                    self.load_weight(index, lane).add_to(sum, &share);
+                }
+            }
+            let mut weights = Vec::with_capacity(sums.len());
+            for sum in &sums {
+                weights.push(sum.total());
+            }
+            weights
+        })
     }
 
     /// The weighted gates and wires of each lane in a group.
-    pub fn summand<T>(&self, lane: Line<T>, weights: Line<Extended<S>>) -> Extended<S>
-    where
-        T: Cell<Slots = S::Floats>,
-    {
+    pub fn summand<S: Simd, T: Cell<Slots = S::Floats>>(
+        &self,
+        lane: Line<T>,
+        weights: Line<Extended<S>>,
+    ) -> Extended<S> {
+        let layout = self.equations.layout;
         kernel!(S, {
             let mut gates = GateSum { weights: &self.gate_weights, count: 0, sum: Sum::zero() };
-            self.layout.evaluate_gates(&lane, &mut gates);
+            layout.evaluate_gates(&lane, &mut gates);
             let mut wires = WireSum { weights, count: 0, sum: Sum::zero() };
-            self.layout.evaluate_wires(&lane, &mut wires);
-            assert!(
-                gates.count == self.layout.gate_count() && wires.count == self.layout.wire_count()
-            );
+            layout.evaluate_wires(&lane, &mut wires);
+            assert!(gates.count == layout.gate_count() && wires.count == layout.wire_count());
             wires.wire(gates.sum.total());
             wires.sum.total()
         })

@@ -9,8 +9,8 @@ use super::relation::{Row, Table};
 use super::transcript::Stream;
 use super::transform::{self, BLOCK, COLUMNS, RUN, Words};
 use super::tree::Tree;
-use crate::field::simd::{Simd, kernel};
-use crate::field::{DEGREE, E, Ext, F, combine};
+use crate::field::simd::{Floats, MAX_SLOTS, Simd, kernel};
+use crate::field::{Base, Cell, DEGREE, E, Ext, F, Sum, combine};
 use crate::secret::Wiped;
 
 const LEAF_KEY: &Digest = b"zkdilithium presentation 2: leaf";
@@ -66,28 +66,23 @@ impl Polynomials {
     }
 
     /// The sum of all 65, each times its share.
-    pub fn fold<S: Simd>(&self, shares: &Shares) -> Wiped<E> {
-        let mut folded = Wiped::with_capacity(self.rows.len());
-        kernel!(S, {
-            for (row, blind) in self.rows.iter().zip(self.blind.iter()) {
-                folded.push(shares.weigh_lanes(row) + shares.blind.times(blind));
-            }
-        });
-        folded
+    pub fn fold(&self, shares: &Shares) -> Wiped<E> {
+        let coefficients = self.rows.iter().zip(self.blind.iter());
+        coefficients
+            .map(|(row, blind)| shares.weigh_lanes(row) + shares.blind.times(blind))
+            .collect()
     }
 
     /// The lanes' values at a position.
-    pub fn open<S: Simd>(&self, position: usize) -> Row {
+    pub fn open(&self, position: usize) -> Row {
         /// As many sums as fit in registers.
         const PART: usize = 16;
         let (mut powers, mut values) = (vec![F::ZERO; self.rows.len()], [F::ZERO; LANES]);
-        kernel!(S, {
-            transform::locate(position).write_powers(&mut powers);
-            for (part, values) in values.as_chunks_mut::<PART>().0.iter_mut().enumerate() {
-                let parts = self.rows.iter().map(|row| &row.as_chunks().0[part]);
-                *values = combine(parts.zip(powers.iter().copied()));
-            }
-        });
+        transform::locate(position).write_powers(&mut powers);
+        for (part, values) in values.as_chunks_mut::<PART>().0.iter_mut().enumerate() {
+            let parts = self.rows.iter().map(|row| &row.as_chunks().0[part]);
+            *values = combine(parts.zip(powers.iter().copied()));
+        }
         values
     }
 }
@@ -113,7 +108,6 @@ impl Shares {
     }
 
     /// `Σ share·value`, over the lanes.
-    #[inline(always)]
     pub fn weigh_lanes(&self, values: &Row) -> E {
         Ext(combine(self.lanes.iter().map(|share| &share.0).zip(values.iter().copied())))
     }
@@ -131,19 +125,47 @@ pub fn rebuild_leaves<S: Simd>(
     if shares.blind == E::ZERO {
         return None;
     }
-    let (unshare, mut powers) = (shares.blind.inverse(), vec![F::ZERO; folded.len()]);
+    let unshare = shares.blind.inverse();
     let mut leaves = vec![[0; size_of::<Leaf>()]; positions.len()];
-    kernel!(S, {
-        for ((leaf, &position), lanes) in leaves.iter_mut().zip(positions).zip(opened) {
-            transform::locate(position).write_powers(&mut powers);
-            let value = Ext(combine(folded.iter().map(|x| &x.0).zip(powers.iter().copied())));
-            let blind = (value - shares.weigh_lanes(lanes)).times(&unshare);
-            write_leaf(&to_words(lanes, &blind, F::ONE), leaf);
-        }
-    });
+    for ((leaf, value), lanes) in
+        leaves.iter_mut().zip(evaluate::<S>(folded, positions)).zip(opened)
+    {
+        let blind = (value - shares.weigh_lanes(lanes)).times(&unshare);
+        write_leaf(&to_words(lanes, &blind, F::ONE), leaf);
+    }
     let mut digests = vec![Digest::default(); leaves.len()];
     hash_each(LEAF_KEY, &leaves, &mut digests);
     Some(digests)
+}
+
+/// A polynomial's values at some positions, with a position in each slot.
+fn evaluate<S: Simd>(coefficients: &[E], positions: &[usize]) -> Vec<E> {
+    /// Horner's rule takes this many coefficients at a step, so that few products wait for another.
+    const STEP: usize = 32;
+    let mut values = Vec::with_capacity(positions.len());
+    for group in positions.chunks(S::Floats::SLOTS) {
+        let points: [F; MAX_SLOTS] =
+            from_fn(|i| group.get(i).map_or(F::ZERO, |&p| transform::locate(p)));
+        kernel!(S, {
+            let mut powers = [Base::<S::Floats>::splat(F::ONE); STEP + 1];
+            for i in 0..STEP {
+                powers[i + 1] = powers[i] * Base::load(&points);
+            }
+            let mut value = Ext::splat(&E::ZERO);
+            for part in coefficients.chunks(STEP).rev() {
+                let mut sum = Sum::zero();
+                powers[STEP].add_to(&mut sum, &value);
+                for (power, coefficient) in powers.iter().zip(part) {
+                    power.add_to(&mut sum, &Ext::splat(coefficient));
+                }
+                value = sum.total();
+            }
+            for slot in 0..group.len() {
+                values.push(value.slot(slot));
+            }
+        });
+    }
+    values
 }
 
 /// The lanes' elements, the blind's seven coordinates and a zero, each times `factor`.

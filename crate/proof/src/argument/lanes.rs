@@ -125,12 +125,15 @@ pub struct Line<'a, T> {
     /// The groups at 0 and at 1.
     pub ends: (&'a [T], &'a [T]),
     /// The point.
-    pub at: F,
+    pub at: i8,
 }
 
 impl<T: Cell> Operands<T> for Line<'_, T> {
     #[inline(always)]
     fn get(&self, index: usize) -> T {
-        T::between(&self.ends.0[index], &self.ends.1[index], self.at)
+        match self.at {
+            0 => self.ends.0[index],
+            at => T::between(&self.ends.0[index], &self.ends.1[index], F::small(at.into())),
+        }
     }
 }

@@ -25,5 +25,5 @@ pub mod verifier;
 pub use hashing::Digest;
 pub use parameters::LANES;
 pub use prover::prove;
-pub use relation::{Equations, Gates, Layout, Operands, Relation, Row, Table, Wires};
+pub use relation::{Equations, Gates, Layout, Operands, Relation, Row, Stride, Table, Wires};
 pub use verifier::{Rejection, verify};

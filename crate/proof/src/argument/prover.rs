@@ -39,19 +39,19 @@ fn prove_on<S: Simd>(
     let (tree, mask) = (polynomials.commit::<S>(), Mask::new(polynomials, lengths.cells));
     proof.send(&declassify(tree.root()), &[mask.total()]);
 
-    let batch = Batch::<S, _>::new(relation, proof.transcript.challenges());
-    assert_eq!(batch.layout.cell_count(), lengths.cells);
-    let point = sumcheck::prove(batch, polynomials, mask, |round, message| {
+    let batch = Batch::new(relation, proof.transcript.challenges());
+    assert_eq!(batch.equations.layout.cell_count(), lengths.cells);
+    let point = sumcheck::prove::<S>(&batch, polynomials, mask, |round, message| {
         proof.send(&[], message);
         proof.work(ROUND_WORK[round]);
         proof.transcript.challenges().draw_extension()
     });
 
-    proof.send(&[], &polynomials.fold::<S>(&Shares::new(&point)));
+    proof.send(&[], &polynomials.fold(&Shares::new(&point)));
     proof.work(QUERY_WORK);
 
     let positions = proof.transcript.challenges().draw_positions(lengths.queries);
-    proof.write(positions.iter().flat_map(|&position| polynomials.open::<S>(position)));
+    proof.write(positions.iter().flat_map(|&position| polynomials.open(position)));
     proof.bytes.extend(tree.collect_siblings(&positions).into_iter().flat_map(declassify));
     proof.bytes
 }

@@ -5,7 +5,8 @@
 //! - An *equation* is linear in the wires of any lanes.
 
 use super::parameters::LANES;
-use crate::field::{Cell, E, F, Sum};
+use crate::field::simd::Floats;
+use crate::field::{Cell, E, Ext, F, Sum};
 use crate::secret::Wiped;
 
 /// One cell of every lane.
@@ -67,10 +68,30 @@ pub trait Relation {
 pub struct Equations<L> {
     /// The layout, which may depend on the statement.
     pub layout: L,
-    /// For each wire, its weight in each lane.
-    pub weights: Vec<[Sum<f64>; LANES]>,
+    /// The weights, in whatever order the relation fills them best.
+    pub sums: Vec<Sum<f64>>,
+    /// For each wire, where its weights are.
+    pub wires: Vec<Stride>,
     /// The constant.
     pub constant: E,
+}
+
+/// Where one wire of every lane is kept, in a longer list.
+#[derive(Clone, Copy)]
+pub struct Stride {
+    /// The index for lane 0.
+    pub start: usize,
+    /// The distance from each lane to the next.
+    pub step: usize,
+}
+
+impl<L> Equations<L> {
+    /// A wire's weight in the lanes from `lane` on, one in each slot.
+    #[inline(always)]
+    pub fn weight<V: Floats>(&self, wire: usize, lane: usize) -> Ext<V> {
+        let Stride { start, step } = self.wires[wire];
+        Sum::load_totals(&self.sums[start + lane * step..], step)
+    }
 }
 
 /// A witness: a row for each cell of the layout.

@@ -2,8 +2,8 @@
 //! Where the seventh is 1, the cells are the blind's and every weight is zero.
 
 use super::batch::Batch;
-use super::commitment::Polynomials;
-use super::lanes::{Lanes, Line};
+use super::commitment::{Polynomials, Shares};
+use super::lanes::{Extended, Lanes, Line};
 use super::mask::{self, Mask};
 use super::parameters::{LANES, POINTS, ROUND_DEGREE, ROUNDS};
 use super::relation::Layout;
@@ -16,11 +16,12 @@ pub type Message = [E; ROUND_DEGREE];
 /// The prover's side. `exchange` sends a round's message and returns its challenge.
 /// The result is all the challenges: the point at which the polynomials must be folded.
 pub fn prove<S: Simd>(
-    mut batch: Batch<S, impl Layout>,
+    batch: &Batch<impl Layout>,
     polynomials: &Polynomials,
     mut mask: Mask,
     mut exchange: impl FnMut(usize, &Message) -> E,
 ) -> Vec<E> {
+    let (layout, mut weights) = (batch.equations.layout, batch.spread_weights::<S>());
     let mut point = Vec::with_capacity(ROUNDS);
     let mut play_round = |message: Message| {
         let masked = mask.message();
@@ -31,37 +32,39 @@ pub fn prove<S: Simd>(
     };
 
     // In the first round the cells are still in Z_q, which makes it far cheaper for each lane.
-    let lanes = Lanes::derive_table::<S>(batch.layout, &polynomials.rows);
-    let r = play_round(sum_pairs(&batch, &lanes, LANES));
+    let lanes = Lanes::derive_table::<S>(layout, &polynomials.rows);
+    let r = play_round(sum_pairs::<S, _>(batch, &lanes, &weights, LANES));
     let mut lanes = lanes.fold_into_extension::<S>(&r);
-    batch.weights.fold::<S>(&r);
+    weights.fold::<S>(&r);
 
     for count in (1..ROUNDS - 1).map(|round| LANES >> round) {
         lanes.separate_halves::<S>(count);
-        batch.weights.separate_halves::<S>(count);
-        let r = play_round(sum_pairs(&batch, &lanes, count));
+        weights.separate_halves::<S>(count);
+        let r = play_round(sum_pairs::<S, _>(batch, &lanes, &weights, count));
         lanes.fold::<S>(&r);
-        batch.weights.fold::<S>(&r);
+        weights.fold::<S>(&r);
     }
 
-    let blind = Lanes::derive_lane::<S>(batch.layout, &polynomials.blind);
+    let blind = Lanes::derive_lane::<S>(layout, &polynomials.blind);
     lanes.append(blind.values().iter().copied());
-    let no_weights = core::iter::repeat_n(Ext::splat(&E::ZERO), batch.weights.values().len());
-    batch.weights.append(no_weights);
-    play_round(sum_pairs(&batch, &lanes, 2));
+    let no_weights = core::iter::repeat_n(Ext::splat(&E::ZERO), weights.values().len());
+    weights.append(no_weights);
+    play_round(sum_pairs::<S, _>(batch, &lanes, &weights, 2));
     point
 }
 
 /// A round's message for `count` lanes, without the mask.
 fn sum_pairs<S: Simd, T: Cell<Slots = S::Floats>>(
-    batch: &Batch<S, impl Layout>,
+    batch: &Batch<impl Layout>,
     lanes: &Lanes<T>,
+    weights: &Lanes<Extended<S>>,
     count: usize,
 ) -> Message {
     let mut message = [E::ZERO; ROUND_DEGREE];
-    for (cells, weights) in lanes.pairs().zip(batch.weights.pairs()) {
-        for (sum, at) in message.iter_mut().zip(POINTS.map(F::signed)) {
-            let summands = batch.summand(Line { ends: cells, at }, Line { ends: weights, at });
+    for (cells, weights) in lanes.pairs().zip(weights.pairs()) {
+        for (sum, at) in message.iter_mut().zip(POINTS.map(|at| at as i8)) {
+            let summands =
+                batch.summand::<S, T>(Line { ends: cells, at }, Line { ends: weights, at });
             for slot in 0..S::Floats::SLOTS.min(count / 2) {
                 *sum = *sum + summands.slot(slot);
             }
@@ -86,15 +89,13 @@ pub fn reduce_claim(claim: E, message: &Message, r: &E) -> E {
 }
 
 /// The verifier's last step: the whole summand at the sumcheck's point, on the folded cells.
-pub fn evaluate_summand<S: Simd>(mut batch: Batch<S, impl Layout>, folded: &[E], point: &[E]) -> E {
-    let (blind_share, lane_bits) = point.split_last().expect("the point has seven coordinates");
-    for (round, r) in lane_bits.iter().enumerate() {
-        batch.weights.separate_halves::<S>(LANES >> round);
-        batch.weights.fold::<S>(r);
-    }
-    let lane = Lanes::derive_lane::<S>(batch.layout, folded);
-    let only = |group| Line { ends: (group, group), at: F::ZERO };
-    let summand = batch.summand(only(lane.values()), only(batch.weights.values())).slot(0);
-    let masked = mask::evaluate_folded(&folded[batch.layout.cell_count()..], point);
-    summand.times(&(E::ONE - *blind_share)) + masked
+pub fn evaluate_summand<S: Simd>(batch: &Batch<impl Layout>, folded: &[E], point: &[E]) -> E {
+    let layout = batch.equations.layout;
+    let lane = Lanes::derive_lane::<S>(layout, folded);
+    let weights = batch.fold_weights::<S>(&Shares::new(point).lanes);
+    // The summand is linear in the weights, so the slots' parts of them can be added up afterwards.
+    let only = |group| Line { ends: (group, group), at: 0 };
+    let parts = batch.summand::<S, _>(only(lane.values()), only(&weights));
+    let masked = mask::evaluate_folded(&folded[layout.cell_count()..], point);
+    (0..S::Floats::SLOTS).fold(masked, |sum, slot| sum + parts.slot(slot))
 }

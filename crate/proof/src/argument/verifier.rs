@@ -50,8 +50,8 @@ fn verify_on<S: Simd>(
         point.push(proof.transcript.challenges().draw_extension());
     }
 
-    let batch = Batch::<S, _>::new(relation, batching);
-    let Lengths { queries, coefficients, .. } = Lengths::new(batch.layout.cell_count());
+    let batch = Batch::new(relation, batching);
+    let Lengths { queries, coefficients, .. } = Lengths::new(batch.equations.layout.cell_count());
     let (_, folded) = proof.receive(0, coefficients)?;
     proof.check_work(QUERY_WORK)?;
     let opened = codec::unpack(proof.take(codec::packed_length(LANES * queries))?, LANES * queries);
@@ -60,10 +60,10 @@ fn verify_on<S: Simd>(
     };
 
     let rounds = messages.iter().zip(&point);
-    let claim = rounds.fold(total[0] - batch.constant, |claim, (message, r)| {
+    let claim = rounds.fold(total[0] - batch.equations.constant, |claim, (message, r)| {
         sumcheck::reduce_claim(claim, message, r)
     });
-    if sumcheck::evaluate_summand(batch, &folded, &point) != claim {
+    if sumcheck::evaluate_summand::<S>(&batch, &folded, &point) != claim {
         return Err(Rejection::Sumcheck);
     }
 

@@ -55,6 +55,15 @@ impl<V: Floats> Base<V> {
         Self(V::from_array(slots))
     }
 
+    /// The reverse of [`Base::load`].
+    #[inline(always)]
+    pub fn store(self, elements: &mut [F]) {
+        let slots = self.0.to_array();
+        for (element, slot) in elements[..V::SLOTS].iter_mut().zip(slots) {
+            element.0 = slot;
+        }
+    }
+
     /// The element in one slot.
     #[inline(always)]
     pub fn slot(self, slot: usize) -> F {
@@ -140,8 +149,11 @@ impl F {
 
 /// For public values: unlike [`F::equals`], this may branch.
 impl PartialEq for F {
+    #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
-        self.value() == other.value()
+        // Near `q/2`, an element has two reduced forms.
+        let distance = (self.0 - other.0).abs();
+        distance == 0.0 || distance == f64::from(Q)
     }
 }
 

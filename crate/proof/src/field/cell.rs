@@ -9,7 +9,7 @@ use super::base::{Base, F, MAX_PRODUCTS};
 use super::extension::{
     DEGREE, Ext, PRODUCT_SIZE, Wide, coordinates, multiply_add, nothing, shift,
 };
-use super::simd::Floats;
+use super::simd::{Floats, MAX_SLOTS};
 
 // The largest single step is `x + X·y`, which has four times the size of an element, times a weight.
 const _: () = assert!(4 * PRODUCT_SIZE <= MAX_PRODUCTS);
@@ -61,6 +61,18 @@ impl<V: Floats> Sum<V> {
             *self = Self { wide: self.total().wide(), products: 0 };
         }
         self.products += products;
+    }
+
+    /// The totals of some sums, one in each slot. `step` is the distance from each to the next.
+    #[inline(always)]
+    pub fn load_totals(sums: &[Sum<f64>], step: usize) -> Ext<V> {
+        Ext::reduce(coordinates!(i => {
+            let mut slots = [0.0; MAX_SLOTS];
+            for slot in 0..V::SLOTS {
+                slots[slot] = sums[slot * step].wide[i];
+            }
+            V::from_array(slots)
+        }))
     }
 
     /// The sum so far.

@@ -5,7 +5,7 @@ use core::fmt;
 use core::ops::{Add, Mul, Neg, Sub};
 
 use super::base::{Base, F, Q};
-use super::simd::Floats;
+use super::simd::{Floats, MAX_SLOTS};
 
 /// Coordinates in an element.
 pub const DEGREE: usize = 7;
@@ -94,7 +94,7 @@ impl<V: Floats> Ext<V> {
     #[inline(always)]
     pub fn load(elements: &[E]) -> Self {
         Self(coordinates!(i => {
-            let mut slots = [F::ZERO; super::simd::MAX_SLOTS];
+            let mut slots = [F::ZERO; MAX_SLOTS];
             for (slot, element) in slots.iter_mut().zip(&elements[..V::SLOTS]) {
                 *slot = element.0[i];
             }
@@ -131,11 +131,6 @@ impl E {
     #[inline(never)]
     pub fn times(&self, other: &Self) -> Self {
         *self * *other
-    }
-
-    /// `self`, `self²`, and so on.
-    pub fn powers(self) -> impl Iterator<Item = Self> {
-        core::iter::successors(Some(self), move |power| Some(power.times(&self)))
     }
 
     /// The inverse. Zero stays zero.

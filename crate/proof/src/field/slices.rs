@@ -1,24 +1,93 @@
-//! Operations on runs of single elements, in loops that the compiler turns into vector code.
+//! Operations on runs of single elements.
 
 use super::base::{Base, F, MAX_PRODUCTS, Q};
+use super::extension::{DEGREE, E, Ext};
+use super::simd::{Floats, Simd, dispatch, kernel};
 
-/// `Σ factor·row`, over any number of rows.
+/// `Σ factor·row`, over any number of rows. The sums stay in registers if a row is short enough.
 #[inline(always)]
 pub fn combine<'a, const LEN: usize>(rows: impl Iterator<Item = (&'a [F; LEN], F)>) -> [F; LEN] {
-    let (mut sums, mut room) = ([0.0; LEN], MAX_PRODUCTS);
+    dispatch!(S => kernel!(S, combine_in::<<S as Simd>::Floats, LEN>(rows)))
+}
+
+#[inline(always)]
+fn combine_in<'a, V: Floats, const LEN: usize>(
+    rows: impl Iterator<Item = (&'a [F; LEN], F)>,
+) -> [F; LEN] {
+    // Where a row is not a whole number of vectors, the last overlaps the one before.
+    let (vectors, start) = (LEN.div_ceil(V::SLOTS), |i: usize| (i * V::SLOTS).min(LEN - V::SLOTS));
+    let (mut sums, mut room) = ([V::splat(0.0); LEN], MAX_PRODUCTS);
     for (row, factor) in rows {
-        for (sum, x) in sums.iter_mut().zip(row) {
-            *sum += x.0 * factor.0;
+        for i in 0..vectors {
+            sums[i] = Base::<V>::load(&row[start(i)..]).0.mul_add(V::splat(factor.0), sums[i]);
         }
         room -= 1;
         if room == 0 {
-            for sum in &mut sums {
-                *sum = F::reduce(*sum).0;
+            for i in 0..vectors {
+                sums[i] = Base::reduce(sums[i]).0;
             }
             room = MAX_PRODUCTS;
         }
     }
-    sums.map(Base::reduce)
+    let mut total = [F::ZERO; LEN];
+    for i in 0..vectors {
+        Base::reduce(sums[i]).store(&mut total[start(i)..]);
+    }
+    total
+}
+
+/// The powers of an element of the extension, from the first on.
+pub struct Powers {
+    /// They are made a run at a time, since products that do not wait for each other are quicker.
+    run: [E; Self::RUN],
+    used: usize,
+    /// The factor from one run to the next, times 1, X, … X⁶.
+    step: [E; DEGREE],
+}
+
+impl Powers {
+    const RUN: usize = 16;
+
+    /// `x`, `x²`, and so on.
+    pub fn new(x: E) -> Self {
+        let mut run = [x; Self::RUN];
+        for i in 1..Self::RUN {
+            run[i] = run[i - 1].times(&x);
+        }
+        let mut step = [run[Self::RUN - 1]; DEGREE];
+        for i in 1..DEGREE {
+            step[i] = step[i - 1].times_x();
+        }
+        Self { run, used: 0, step }
+    }
+
+    /// The next power.
+    #[inline(always)]
+    pub fn draw(&mut self) -> E {
+        if self.used == Self::RUN {
+            self.advance();
+        }
+        self.used += 1;
+        self.run[self.used - 1]
+    }
+
+    fn advance(&mut self) {
+        dispatch!(S => kernel!(S, {
+            for power in &mut self.run {
+                let rows = self.step.iter().map(|row| &row.0).zip(power.0);
+                *power = Ext(combine_in::<<S as Simd>::Floats, DEGREE>(rows));
+            }
+        }));
+        self.used = 0;
+    }
+}
+
+impl Iterator for Powers {
+    type Item = E;
+
+    fn next(&mut self) -> Option<E> {
+        Some(self.draw())
+    }
 }
 
 /// The inverse of each element, in three multiplications for each. Zero stays zero.

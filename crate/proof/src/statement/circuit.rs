@@ -11,10 +11,10 @@ use super::lane::{
     COEFFICIENTS, DIGITS, Lane, NUMBERS, POWERS, STORED_POWERS, cell, factor_power, wire,
 };
 use super::poseidon::{POSEIDON, State, WIDTH};
-use super::term::{Pool, Term, Wire};
+use super::term::{Term, Wire};
 use super::weigher::Weigher;
-use crate::argument::{Equations, LANES, Layout, Row, Table};
-use crate::field::{E, F, Q};
+use crate::argument::{Equations, LANES, Layout, Stride, Table};
+use crate::field::{E, F, Q, Sum};
 use crate::secret::{Wiped, equals, is_below};
 
 /// A cell whose value the prover chooses.
@@ -34,8 +34,8 @@ pub type Liar<'a> = &'a mut dyn FnMut(Site, F) -> F;
 struct Filler<'a> {
     /// The cells before the pools.
     cells: Table,
-    /// The wires' values, by pool. The pools' cells are among them.
-    values: [Wiped<Row>; 3],
+    /// The value of each wire. The pools' cells are among them.
+    values: Wiped<F>,
     liar: Option<Liar<'a>>,
 }
 
@@ -52,13 +52,25 @@ impl Filler<'_> {
     }
 
     fn set_wire(&mut self, wire: Wire, value: F) {
-        self.values[wire.pool as usize][usize::from(wire.row)][usize::from(wire.lane)] = value;
+        self.values[wire.0] = value;
     }
 }
 
 enum Mode<'a> {
     Fill(Filler<'a>),
-    Weigh(Weigher),
+    Weigh(Box<Weigher>),
+}
+
+impl Mode<'_> {
+    /// Adds wires whose values, or weights, are zero.
+    fn grow(&mut self, wires: usize) {
+        match self {
+            Self::Fill(filler) => {
+                (filler.values.len()..wires).for_each(|_| filler.values.push(F::ZERO))
+            }
+            Self::Weigh(weigher) => weigher.sums.resize(wires, Sum::zero()),
+        }
+    }
 }
 
 /// Hands out the table's cells, and takes the equations on them.
@@ -68,13 +80,49 @@ pub struct Circuit<'a> {
     permutations: usize,
     coefficients: usize,
     powers: usize,
-    bits: usize,
-    pairs: usize,
+    bits: Pool<1>,
+    pairs: Pool<3>,
+    wires: usize,
 }
 
-fn locate(pool: Pool, row: usize, lane: usize) -> Wire {
+/// Wires before the pools'. They come lane after lane, and the pools' follow as they are handed out.
+const FIXED_WIRES: usize = LANES * wire::BIT;
+/// Room for all wires of a usual statement.
+const USUAL_WIRES: usize = FIXED_WIRES + LANES * 120;
+
+fn locate(index: usize, lane: usize) -> Wire {
     assert!(lane < LANES, "the table has no lane left");
-    Wire { pool, row: row as u16, lane: lane as u8 }
+    Wire(lane * wire::BIT + index)
+}
+
+/// Items of `WIRES` wires each, which fill a row across the lanes and then start another.
+#[derive(Default)]
+struct Pool<const WIRES: usize> {
+    /// How many have been handed out.
+    count: usize,
+    /// The first wire of each row.
+    rows: Vec<usize>,
+}
+
+impl<const WIRES: usize> Pool<WIRES> {
+    /// The number and the wires of the next item. A new row takes its wires from the end of all.
+    #[inline(always)]
+    fn take(&mut self, all: &mut usize, mode: &mut Mode) -> (usize, [Wire; WIRES]) {
+        let (number, lane) = (self.count, self.count % LANES);
+        self.count += 1;
+        if lane == 0 {
+            self.rows.push(*all);
+            *all += WIRES * LANES;
+            mode.grow(*all);
+        }
+        (number, from_fn(|i| Wire(self.rows[number / LANES] + WIRES * lane + i)))
+    }
+
+    /// Where each of the pool's wires is.
+    fn strides(&self) -> impl Iterator<Item = Stride> {
+        let item = |&row| (row..row + WIRES).map(|start| Stride { start, step: WIRES });
+        self.rows.iter().flat_map(item)
+    }
 }
 
 /// The wires of one permutation.
@@ -86,30 +134,31 @@ pub struct Permutation {
 impl Permutation {
     /// An element of its input.
     pub fn input(self, i: usize) -> Term {
-        locate(Pool::Fixed, wire::INPUT + i, self.lane).into()
+        locate(wire::INPUT + i, self.lane).into()
     }
 
     /// An element of its output.
     pub fn output(self, i: usize) -> Term {
-        locate(Pool::Fixed, wire::OUTPUT + i, self.lane).into()
+        locate(wire::OUTPUT + i, self.lane).into()
     }
 }
 
 impl<'a> Circuit<'a> {
-    fn new(mode: Mode<'a>) -> Self {
-        Self { mode, permutations: 0, coefficients: 0, powers: 0, bits: 0, pairs: 0 }
+    fn new(mut mode: Mode<'a>) -> Self {
+        mode.grow(FIXED_WIRES);
+        let (bits, pairs) = Default::default();
+        Self { mode, permutations: 0, coefficients: 0, powers: 0, bits, pairs, wires: FIXED_WIRES }
     }
 
     /// A circuit that fills a table.
     pub fn filling(liar: Option<Liar<'a>>) -> Self {
-        let blank = |rows: usize| Wiped::filled([F::ZERO; LANES], rows);
-        let values = [blank(wire::BIT), Wiped::with_capacity(32), Wiped::with_capacity(96)];
-        Self::new(Mode::Fill(Filler { cells: blank(cell::BIT), values, liar }))
+        let cells = Table::filled([F::ZERO; LANES], cell::BIT);
+        Self::new(Mode::Fill(Filler { cells, values: Wiped::with_capacity(USUAL_WIRES), liar }))
     }
 
     /// A circuit that adds up its equations. Tests may ask for `only` those of one family.
     pub fn weighing(beta: E, only: Option<Family>) -> Self {
-        Self::new(Mode::Weigh(Weigher::new(beta, only)))
+        Self::new(Mode::Weigh(Box::new(Weigher::new(beta, only, USUAL_WIRES))))
     }
 
     /// Whether values are kept. If not, a gadget may skip the work of finding them.
@@ -128,9 +177,8 @@ impl<'a> Circuit<'a> {
     /// A term's value.
     pub fn value(&self, term: &Term) -> F {
         let Mode::Fill(filler) = &self.mode else { return F::ZERO };
-        term.wires.iter().fold(term.constant, |sum, &(Wire { pool, row, lane }, factor)| {
-            sum + factor * filler.values[pool as usize][usize::from(row)][usize::from(lane)]
-        })
+        let parts = term.wires.iter();
+        parts.fold(term.constant, |sum, &(Wire(index), factor)| sum + factor * filler.values[index])
     }
 
     /// The equation `a − b = 0`.
@@ -142,24 +190,9 @@ impl<'a> Circuit<'a> {
         }
     }
 
-    /// The pools fill across the lanes. This starts another row of one.
-    fn grow(&mut self, pool: Pool, wires: usize) {
-        match &mut self.mode {
-            Mode::Fill(filler) => {
-                (0..wires).for_each(|_| filler.values[pool as usize].push([F::ZERO; LANES]));
-            }
-            Mode::Weigh(weigher) => weigher.grow(pool, wires),
-        }
-    }
-
     /// A bit.
     pub fn bit(&mut self, value: u32) -> Term {
-        let index = self.bits;
-        self.bits += 1;
-        if index.is_multiple_of(LANES) {
-            self.grow(Pool::Bits, 1);
-        }
-        let wire = locate(Pool::Bits, index / LANES, index % LANES);
+        let (index, [wire]) = self.bits.take(&mut self.wires, &mut self.mode);
         if let Mode::Fill(filler) = &mut self.mode {
             let value = filler.choose(Site::Bit(index), F::new(value));
             filler.set_wire(wire, value);
@@ -193,13 +226,7 @@ impl<'a> Circuit<'a> {
 
     /// Two cells that are tied to nothing yet, and their product.
     pub fn pair(&mut self, left: F, right: F) -> [Term; 3] {
-        let index = self.pairs;
-        self.pairs += 1;
-        if index.is_multiple_of(LANES) {
-            self.grow(Pool::Pairs, 3);
-        }
-        let wires: [Wire; 3] =
-            from_fn(|i| locate(Pool::Pairs, 3 * (index / LANES) + i, index % LANES));
+        let (index, wires) = self.pairs.take(&mut self.wires, &mut self.mode);
         if let Mode::Fill(filler) = &mut self.mode {
             let left = filler.choose(Site::Pair(index, 0), left);
             let right = filler.choose(Site::Pair(index, 1), right);
@@ -207,7 +234,7 @@ impl<'a> Circuit<'a> {
                 filler.set_wire(wire, value);
             }
         }
-        wires.map(Term::from)
+        [wires[0].into(), wires[1].into(), wires[2].into()]
     }
 
     /// The product of two terms: a pair, with an equation for each factor.
@@ -230,8 +257,8 @@ impl<'a> Circuit<'a> {
                 }
             });
             for i in 0..WIDTH {
-                filler.set_wire(locate(Pool::Fixed, wire::INPUT + i, lane), input[i]);
-                filler.set_wire(locate(Pool::Fixed, wire::OUTPUT + i, lane), output[i]);
+                filler.set_wire(locate(wire::INPUT + i, lane), input[i]);
+                filler.set_wire(locate(wire::OUTPUT + i, lane), output[i]);
             }
         }
         Permutation { lane }
@@ -251,7 +278,7 @@ impl<'a> Circuit<'a> {
         let (lane, slot) = (self.coefficients / COEFFICIENTS, self.coefficients % COEFFICIENTS);
         self.coefficients += 1;
         from_fn(|part| {
-            let wire = locate(Pool::Fixed, wire::NUMBER + NUMBERS.len() * slot + part, lane);
+            let wire = locate(wire::NUMBER + NUMBERS.len() * slot + part, lane);
             if let Mode::Fill(filler) = &mut self.mode {
                 let (mut rest, mut sum) = (numbers[part], F::ZERO);
                 for i in NUMBERS[part].clone().rev() {
@@ -270,7 +297,7 @@ impl<'a> Circuit<'a> {
     pub fn powers(&mut self, x: F) -> [Wire; POWERS] {
         let lane = self.powers;
         self.powers += 1;
-        let wires = from_fn(|i| locate(Pool::Fixed, wire::POWER + i, lane));
+        let wires = from_fn(|i| locate(wire::POWER + i, lane));
         if let Mode::Fill(filler) = &mut self.mode {
             let stored: [F; STORED_POWERS.len()] =
                 from_fn(|i| filler.set_cell(lane, cell::POWER + i, x.pow(STORED_POWERS[i] as u32)));
@@ -284,7 +311,7 @@ impl<'a> Circuit<'a> {
 
     /// The layout that holds all that has been handed out.
     pub fn layout(&self) -> Lane {
-        Lane { bits: self.bits.div_ceil(LANES), pairs: self.pairs.div_ceil(LANES) }
+        Lane { bits: self.bits.rows.len(), pairs: self.pairs.rows.len() }
     }
 
     /// The table of a circuit that is filling.
@@ -294,11 +321,15 @@ impl<'a> Circuit<'a> {
             self.permutation(&[F::ZERO; WIDTH]);
         }
         let mut table = Table::with_capacity(self.layout().cell_count());
-        let Mode::Fill(Filler { cells, values: [_, bits, pairs], .. }) = self.mode else {
+        let Mode::Fill(Filler { cells, values, .. }) = self.mode else {
             unreachable!("only a circuit that is filling has a table");
         };
-        let factors = pairs.chunks(3).flat_map(|wires| &wires[..2]);
-        cells.iter().chain(bits.iter()).chain(factors).for_each(|&row| table.push(row));
+        cells.iter().for_each(|&row| table.push(row));
+        // A pair's third wire is the product, which has no cell.
+        let factors = self.pairs.strides().enumerate().filter(|(i, _)| i % 3 < 2);
+        for Stride { start, step } in self.bits.strides().chain(factors.map(|(_, stride)| stride)) {
+            table.push(from_fn(|lane| values[start + lane * step]));
+        }
         table
     }
 
@@ -308,7 +339,9 @@ impl<'a> Circuit<'a> {
         let Mode::Weigh(weigher) = self.mode else {
             unreachable!("only a circuit that is weighing has equations");
         };
-        weigher.finish(layout)
+        let fixed = (0..wire::BIT).map(|start| Stride { start, step: wire::BIT });
+        let wires = fixed.chain(self.bits.strides()).chain(self.pairs.strides()).collect();
+        Equations { layout, sums: weigher.sums, wires, constant: weigher.constant.total() }
     }
 }
 

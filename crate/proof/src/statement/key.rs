@@ -5,6 +5,7 @@ use zkdilithium::zk::prover;
 
 use super::poseidon::State;
 use crate::field::F;
+use crate::field::simd::{dispatch, kernel};
 
 /// Coefficients in a polynomial.
 pub const N: usize = 256;
@@ -40,13 +41,14 @@ impl Key {
         let mut roots = [F::ZERO; N];
         F::root_of_unity((2 * N).ilog2()).inverse().write_powers(&mut roots);
         for column in &mut columns[..RANK] {
-            interpolate(column, &roots);
+            dispatch!(S => kernel!(S, interpolate(column, &roots)));
         }
         Self { columns, key_state: prover::key_state(key).map(F::signed) }
     }
 }
 
 /// The inverse of the scheme's NTT, on four polynomials. `roots` are the powers of `1/ζ`.
+#[inline(always)]
 fn interpolate(values: &mut [Coefficients; N], roots: &[F; N]) {
     for half in (0..N.ilog2()).map(|layer| 1 << layer) {
         for (block, values) in (N / (2 * half)..).zip(values.chunks_exact_mut(2 * half)) {

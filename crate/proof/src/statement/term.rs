@@ -6,30 +6,12 @@ use smallvec::SmallVec;
 
 use crate::field::F;
 
-/// The three runs of wires in a lane. The last two grow as gadgets draw from them.
+/// One wire of one lane, by its index in the circuit's list of them all.
 #[derive(Clone, Copy, Debug)]
-pub enum Pool {
-    /// The wires that every statement has.
-    Fixed,
-    /// The bits.
-    Bits,
-    /// The pairs, with three wires each.
-    Pairs,
-}
-
-/// One wire of one lane.
-#[derive(Clone, Copy, Debug)]
-pub struct Wire {
-    /// Its pool.
-    pub pool: Pool,
-    /// Its index within the pool.
-    pub row: u16,
-    /// Its lane.
-    pub lane: u8,
-}
+pub struct Wire(pub(super) usize);
 
 /// A constant, plus some wires times their factors. Most have few wires, and need no allocation.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Term {
     /// The wires, with their factors. One may stand here twice.
     pub wires: SmallVec<[(Wire, F); 2]>,
@@ -39,6 +21,7 @@ pub struct Term {
 
 impl Term {
     /// `self += factor·other`.
+    #[inline]
     pub fn add_multiple(&mut self, factor: F, other: &Self) {
         for &(wire, own) in &other.wires {
             self.wires.push((wire, own * factor));
@@ -57,6 +40,13 @@ impl Term {
     /// `Σ term`.
     pub fn sum<'a>(terms: impl IntoIterator<Item = &'a Self>) -> Self {
         Self::combine(terms.into_iter().map(|term| (term, F::ONE)))
+    }
+}
+
+impl Clone for Term {
+    fn clone(&self) -> Self {
+        // The derived method would copy the wires one at a time.
+        Self { wires: SmallVec::from_slice(&self.wires), constant: self.constant }
     }
 }
 

@@ -46,7 +46,7 @@ fn change_cells(is_chosen: &dyn Fn(usize, usize) -> bool) {
     let (claim, witness) = prepare(&case.credential, &rules, 3, [0; 32]);
     let statement = claim.statement();
     let gadgets = Gadgets(&|circuit| statement.build(circuit, &witness));
-    let (filled, weights) = (gadgets.fill(HONEST), gadgets.add_up(None).weights);
+    let (filled, equations) = (gadgets.fill(HONEST), gadgets.add_up(None));
     assert_eq!(gadgets.find_broken(&filled), BTreeSet::new());
 
     let mut unnoticed = BTreeSet::new();
@@ -57,7 +57,7 @@ fn change_cells(is_chosen: &dyn Fn(usize, usize) -> bool) {
             cells[index] = cells[index] + F::ONE;
             let changed = evaluate(filled.layout, &cells);
             let moved = (0..wires.len()).filter(|&i| changed.wires[i] != wires[i]);
-            let miss = moved.map(|i| weights[i][lane].total() * (changed.wires[i] - wires[i]));
+            let miss = moved.map(|i| equations.weight(i, lane) * (changed.wires[i] - wires[i]));
             if changed.gates.iter().all(|&gate| gate == [F::ZERO; 2])
                 && miss.fold(E::ZERO, |sum, part| sum + part) == E::ZERO
             {

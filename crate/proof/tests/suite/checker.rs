@@ -69,13 +69,14 @@ impl Gadgets<'_> {
             broken.extend(gates.filter(|(_, gate)| **gate != [F::ZERO; 2]).map(|(name, _)| name));
         }
         let miss = |only| {
-            let Equations { weights, mut constant, .. } = self.add_up(only);
-            for (wire, weights) in weights.iter().enumerate() {
-                for (lane, weight) in lanes.iter().zip(weights) {
-                    constant = constant + weight.total() * lane.wires[wire];
+            let equations = self.add_up(only);
+            let mut miss = equations.constant;
+            for (lane, values) in lanes.iter().enumerate() {
+                for (wire, &value) in values.wires.iter().enumerate() {
+                    miss = miss + equations.weight(wire, lane) * value;
                 }
             }
-            constant
+            miss
         };
         // Once the families that were found account for the whole miss, the others add nothing.
         let mut unexplained = miss(None);

@@ -96,8 +96,8 @@ fn the_shape_tells_neither_the_member_nor_the_place_in_the_list() {
 
         let gadgets = Gadgets(&|circuit| world.build(circuit));
         let filled = gadgets.fill(HONEST);
-        let weights = gadgets.add_up(None).weights;
-        let weights: Vec<E> = weights.as_flattened().iter().map(|sum| sum.total()).collect();
+        let weights = gadgets.add_up(None).sums;
+        let weights: Vec<E> = weights.iter().map(|sum| sum.total()).collect();
         shapes.push((filled.layout, filled.bits, filled.pairs, weights));
 
         // Whole siblings follow the fixed part, and the verifier reads both with the same layout.
