@@ -15,9 +15,16 @@ pub fn wipe_stack_after<R>(operation: impl FnOnce() -> R) -> R {
     fn below<R>(operation: impl FnOnce() -> R) -> R {
         operation()
     }
-    let result = below(operation);
-    zeroize::zeroize_stack::<STACK_BYTES>();
-    result
+    /// Clears the stack when it is dropped, which a panic does too.
+    struct Wipe;
+    impl Drop for Wipe {
+        #[inline(always)]
+        fn drop(&mut self) {
+            zeroize::zeroize_stack::<STACK_BYTES>();
+        }
+    }
+    let _wipe = Wipe;
+    below(operation)
 }
 
 /// 1 if `a < b`, and otherwise 0. The two must differ by less than 2³¹.

@@ -18,7 +18,7 @@ pub struct Batch<L> {
     /// α, α², and so on.
     gate_weights: Vec<E>,
     /// 1, τ, τ², and so on.
-    lane_weights: Vec<E>,
+    pub lane_weights: Vec<E>,
 }
 
 impl<L: Layout> Batch<L> {
@@ -34,42 +34,28 @@ impl<L: Layout> Batch<L> {
         }
     }
 
-    /// How many weights a lane has: one for each wire, and last `τ^l` for its gates.
-    fn weight_count(&self) -> usize {
-        self.equations.wires.len() + 1
-    }
-
-    /// One weight of the lanes from `lane` on, one in each slot.
-    #[inline(always)]
-    fn load_weight<V: Floats>(&self, index: usize, lane: usize) -> Ext<V> {
-        if index < self.equations.wires.len() {
-            self.equations.weight(index, lane)
-        } else {
-            Ext::load(&self.lane_weights[lane..])
-        }
-    }
-
-    /// The weights of every lane.
+    /// The wires' weights in every lane.
     pub fn spread_weights<S: Simd>(&self) -> Lanes<Extended<S>> {
-        let mut weights = Wiped::with_capacity(LANES / S::Floats::SLOTS * self.weight_count());
+        let mut weights =
+            Wiped::with_capacity(LANES / S::Floats::SLOTS * self.equations.wires.len());
         kernel!(S, {
             for lane in (0..LANES).step_by(S::Floats::SLOTS) {
-                for index in 0..self.weight_count() {
-                    weights.push(self.load_weight(index, lane));
+                for index in 0..self.equations.wires.len() {
+                    weights.push(self.equations.weight(index, lane));
                 }
             }
         });
-        Lanes::new(weights, self.weight_count())
+        Lanes::new(weights, self.equations.wires.len())
     }
 
     /// The sum of all lanes' weights, each times its share. Each slot has the part of some lanes.
     pub fn fold_weights<S: Simd>(&self, shares: &[E]) -> Vec<Extended<S>> {
         kernel!(S, {
-            let mut sums = vec![Sum::zero(); self.weight_count()];
+            let mut sums = vec![Sum::zero(); self.equations.wires.len()];
             for lane in (0..LANES).step_by(S::Floats::SLOTS) {
                 let share = Ext::load(&shares[lane..]);
                 for (index, sum) in sums.iter_mut().enumerate() {
-                    self.load_weight(index, lane).add_to(sum, &share);
+                    self.equations.weight(index, lane).add_to(sum, &share);
                 }
             }
             let mut weights = Vec::with_capacity(sums.len());
@@ -80,12 +66,12 @@ impl<L: Layout> Batch<L> {
         })
     }
 
-    /// The weighted gates and wires of each lane in a group.
+    /// For each lane in a group, the sum of its gates without `τ^l`, and that of its weighted wires.
     pub fn summand<S: Simd, T: Cell<Slots = S::Floats>>(
         &self,
         lane: Line<T>,
         weights: Line<Extended<S>>,
-    ) -> Extended<S> {
+    ) -> [Extended<S>; 2] {
         let layout = self.equations.layout;
         kernel!(S, {
             let mut gates = GateSum { weights: &self.gate_weights, count: 0, sum: Sum::zero() };
@@ -93,8 +79,7 @@ impl<L: Layout> Batch<L> {
             let mut wires = WireSum { weights, count: 0, sum: Sum::zero() };
             layout.evaluate_wires(&lane, &mut wires);
             assert!(gates.count == layout.gate_count() && wires.count == layout.wire_count());
-            wires.wire(gates.sum.total());
-            wires.sum.total()
+            [gates.sum.total(), wires.sum.total()]
         })
     }
 }

@@ -132,7 +132,7 @@ impl<T: Cell> Operands<T> for Line<'_, T> {
     #[inline(always)]
     fn get(&self, index: usize) -> T {
         match self.at {
-            0 => self.ends.0[index],
+            1 => self.ends.1[index],
             at => T::between(&self.ends.0[index], &self.ends.1[index], F::small(at.into())),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::base::{Base, F, MAX_PRODUCTS, Q};
 use super::extension::{DEGREE, E, Ext};
-use super::simd::{Floats, Simd, dispatch, kernel};
+use super::simd::{Floats, MAX_SLOTS, Simd, dispatch, kernel};
 
 /// `Σ factor·row`, over any number of rows. The sums stay in registers if a row is short enough.
 #[inline(always)]
@@ -14,6 +14,7 @@ pub fn combine<'a, const LEN: usize>(rows: impl Iterator<Item = (&'a [F; LEN], F
 fn combine_in<'a, V: Floats, const LEN: usize>(
     rows: impl Iterator<Item = (&'a [F; LEN], F)>,
 ) -> [F; LEN] {
+    const { assert!(LEN >= MAX_SLOTS) };
     // Where a row is not a whole number of vectors, the last overlaps the one before.
     let (vectors, start) = (LEN.div_ceil(V::SLOTS), |i: usize| (i * V::SLOTS).min(LEN - V::SLOTS));
     let (mut sums, mut room) = ([V::splat(0.0); LEN], MAX_PRODUCTS);

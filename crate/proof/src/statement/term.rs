@@ -71,8 +71,10 @@ impl From<i32> for Term {
 impl Add<&Self> for Term {
     type Output = Self;
 
+    #[inline(always)]
     fn add(mut self, other: &Self) -> Self {
-        self.add_multiple(F::ONE, other);
+        other.wires.iter().for_each(|&part| self.wires.push(part));
+        self.constant = self.constant + other.constant;
         self
     }
 }
@@ -80,8 +82,10 @@ impl Add<&Self> for Term {
 impl Sub<&Self> for Term {
     type Output = Self;
 
+    #[inline(always)]
     fn sub(mut self, other: &Self) -> Self {
-        self.add_multiple(-F::ONE, other);
+        other.wires.iter().for_each(|&(wire, factor)| self.wires.push((wire, -factor)));
+        self.constant = self.constant - other.constant;
         self
     }
 }

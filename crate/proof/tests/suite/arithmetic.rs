@@ -91,8 +91,8 @@ fn the_longest_sums_of_the_largest_products_are_exact() {
             assert_eq!(sums.map(|sum| sum.total()), each.map(|term| term * F::new(count)));
         }
         for count in [0, 639, 640, 641, 1281, 100_001] {
-            let sum = combine(std::iter::repeat_n((&[a; 3], b), count));
-            assert_eq!(sum, [a * b * F::new(count as u32); 3]);
+            let sum = combine(std::iter::repeat_n((&[a; 5], b), count));
+            assert_eq!(sum, [a * b * F::new(count as u32); 5]);
         }
     }
 }
@@ -145,7 +145,7 @@ fn the_commitment_is_a_tree_over_plain_evaluations() {
         let tree = polynomials.commit::<Baseline>();
         for position in [0, 1, 63, 64, 1023, 1024, 21_845, 32_767] {
             let leaf = evaluate_leaf(&polynomials, position);
-            let opened = polynomials.open::<Baseline>(position).map(|x| x.value().to_le_bytes());
+            let opened = polynomials.open(position).map(|x| x.value().to_le_bytes());
             assert!(opened.iter().zip(leaf.chunks(4)).all(|(a, b)| a[..3] == b[..3]));
 
             let hash: Digest =

@@ -77,10 +77,9 @@ fn judge(cheat: Cheat, is_true: bool) -> Result<(), Rejection> {
     let total = mask.total() + if cheat == Cheat::WrongTotal { E::ONE } else { E::ZERO };
     cheater.send(&tree.root(), &[total]);
 
-    let batching = cheater.transcript.clone();
-    let batch = || Batch::<Baseline, _>::new(&gadgets, batching.challenges());
-    let mut claim = total - batch().constant;
-    let point = sumcheck::prove(batch(), &polynomials, mask, |round, message| {
+    let batch = Batch::new(&gadgets, cheater.transcript.challenges());
+    let mut claim = total - batch.equations.constant;
+    let point = sumcheck::prove::<Baseline>(&batch, &polynomials, mask, |round, message| {
         cheater.send(&[], message);
         cheater.work(round, ROUND_WORK[round]);
         let r = cheater.transcript.challenges().draw_extension();
@@ -88,10 +87,10 @@ fn judge(cheat: Cheat, is_true: bool) -> Result<(), Rejection> {
         r
     });
 
-    let mut folded = polynomials.fold::<Baseline>(&Shares::new(&point))[..coefficients].to_vec();
+    let mut folded = polynomials.fold(&Shares::new(&point))[..coefficients].to_vec();
     if cheat == Cheat::FittedFold {
         folded[cells] =
-            folded[cells] + claim - sumcheck::evaluate_summand(batch(), &folded, &point);
+            folded[cells] + claim - sumcheck::evaluate_summand::<Baseline>(&batch, &folded, &point);
     } else if cheat == Cheat::ChangedPadding {
         folded[coefficients - 1] = folded[coefficients - 1] + E::ONE;
     }
@@ -99,7 +98,7 @@ fn judge(cheat: Cheat, is_true: bool) -> Result<(), Rejection> {
     cheater.work(ROUNDS, QUERY_WORK);
 
     let positions = cheater.transcript.challenges().draw_positions(queries);
-    let opened = positions.iter().flat_map(|&position| polynomials.open::<Baseline>(position));
+    let opened = positions.iter().flat_map(|&position| polynomials.open(position));
     codec::pack(opened, &mut cheater.proof);
     cheater.proof.extend(tree.collect_siblings(&positions).as_flattened());
     gadgets.verify(&cheater.proof)
