@@ -3,9 +3,11 @@
 //! A *group* is as many neighbouring lanes as a vector has slots. Each round pairs the first half of
 //! the lanes with the second, which is a group with a group until only one is left.
 
-use super::relation::{Layout, Operands, Row};
+use core::array::from_fn;
+
+use super::relation::{Layout, Operands};
 use crate::field::simd::{Floats, MAX_SLOTS, Simd, kernel};
-use crate::field::{Base, Cell, E, Ext, F};
+use crate::field::{Base, Cell, DEGREE, E, Ext, F};
 use crate::secret::Wiped;
 
 /// The vector of elements of the extension on an instruction set.
@@ -38,9 +40,11 @@ impl<T: Cell> Lanes<T> {
 
 impl<V: Floats> Lanes<Base<V>> {
     /// The operands of each lane of a table.
-    pub fn derive_table<S: Simd<Floats = V>>(layout: impl Layout, rows: &[Row]) -> Self {
-        let len = layout.operand_count();
-        let groups = size_of::<Row>() / size_of::<F>() / V::SLOTS;
+    pub fn derive_table<S: Simd<Floats = V>, const COUNT: usize>(
+        layout: impl Layout,
+        rows: &[[F; COUNT]],
+    ) -> Self {
+        let (len, groups) = (layout.operand_count(), COUNT / V::SLOTS);
         kernel!(S, {
             let mut values = Wiped::filled(Base::splat(F::ZERO), groups * len);
             for (group, operands) in values.chunks_exact_mut(len).enumerate() {
@@ -71,16 +75,26 @@ impl<V: Floats> Lanes<Base<V>> {
 impl<V: Floats> Lanes<Ext<V>> {
     /// The operands of one lane, in every slot of one group.
     pub fn derive_lane<S: Simd<Floats = V>>(layout: impl Layout, cells: &[E]) -> Self {
-        let len = layout.operand_count();
+        // The operands are affine over Z_q, so each coordinate can go through as a lane of its own.
+        // Only the first should get the constants, which a lane of zeros gives.
+        let spread = |cell: &E| from_fn(|i| cell.0.get(i).copied().unwrap_or(F::ZERO));
+        let rows: Wiped<[F; DEGREE + 1]> = cells.iter().map(spread).collect();
+        let Lanes { values: parts, len } = Lanes::derive_table::<S, _>(layout, &rows);
+        let mut values = Wiped::with_capacity(len);
         kernel!(S, {
-            let mut values = Wiped::filled(Ext::splat(&E::ZERO), len);
-            let (own, derived) = values.split_at_mut(layout.cell_count());
-            for (cell, value) in own.iter_mut().zip(cells) {
-                *cell = Ext::splat(value);
+            for index in 0..len {
+                let mut row = [F::ZERO; DEGREE + 1];
+                for (group, slots) in row.chunks_exact_mut(V::SLOTS).enumerate() {
+                    parts[group * len + index].store(slots);
+                }
+                let mut value = Ext(*row.first_chunk().unwrap());
+                for coordinate in &mut value.0[1..] {
+                    *coordinate = *coordinate - row[DEGREE];
+                }
+                values.push(Ext::splat(&value));
             }
-            layout.derive(own, derived);
-            Self { values, len }
-        })
+        });
+        Self { values, len }
     }
 
     /// Makes sure that `count` lanes have a group for each half. If they share one, the second half

@@ -27,7 +27,7 @@ pub fn prove<S: Simd>(
     let mut rounds = Rounds { exchange, mask, gates: E::ZERO, scale: E::ONE, point: Vec::new() };
 
     // In the first round the cells are still in Z_q, which makes it far cheaper for each lane.
-    let lanes = Lanes::derive_table::<S>(layout, &polynomials.rows);
+    let lanes = Lanes::derive_table::<S, _>(layout, &polynomials.rows);
     let samples = sum_pairs::<S, _>(batch, &lanes, &weights, LANES);
     let r = rounds.play(&samples, &batch.lane_weights[LANES / 2]);
     let mut lanes = lanes.fold_into_extension::<S>(&r);

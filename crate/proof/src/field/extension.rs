@@ -127,6 +127,15 @@ impl E {
         Self::reduce(shift(&self.wide()))
     }
 
+    /// `self` times 1, X, … X⁶. To multiply by it is to combine these rows.
+    pub fn to_matrix(self) -> [Self; DEGREE] {
+        let mut rows = [self; DEGREE];
+        for i in 1..DEGREE {
+            rows[i] = rows[i - 1].times_x();
+        }
+        rows
+    }
+
     /// `self·other`, as a call. The operator is inlined, which only a kernel should pay for.
     #[inline(never)]
     pub fn times(&self, other: &Self) -> Self {

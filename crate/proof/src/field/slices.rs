@@ -4,37 +4,66 @@ use super::base::{Base, F, MAX_PRODUCTS, Q};
 use super::extension::{DEGREE, E, Ext};
 use super::simd::{Floats, MAX_SLOTS, Simd, dispatch, kernel};
 
-/// `Σ factor·row`, over any number of rows. The sums stay in registers if a row is short enough.
+/// `Σ factor·row`, over any number of rows.
 #[inline(always)]
 pub fn combine<'a, const LEN: usize>(rows: impl Iterator<Item = (&'a [F; LEN], F)>) -> [F; LEN] {
-    dispatch!(S => kernel!(S, combine_in::<<S as Simd>::Floats, LEN>(rows)))
+    dispatch!(S => kernel!(S, {
+        let mut sum = Combination::<<S as Simd>::Floats, LEN>::zero();
+        for (row, factor) in rows {
+            sum.add(row, factor);
+        }
+        sum.total()
+    }))
 }
 
-#[inline(always)]
-fn combine_in<'a, V: Floats, const LEN: usize>(
-    rows: impl Iterator<Item = (&'a [F; LEN], F)>,
-) -> [F; LEN] {
-    const { assert!(LEN >= MAX_SLOTS) };
-    // Where a row is not a whole number of vectors, the last overlaps the one before.
-    let (vectors, start) = (LEN.div_ceil(V::SLOTS), |i: usize| (i * V::SLOTS).min(LEN - V::SLOTS));
-    let (mut sums, mut room) = ([V::splat(0.0); LEN], MAX_PRODUCTS);
-    for (row, factor) in rows {
-        for i in 0..vectors {
-            sums[i] = Base::<V>::load(&row[start(i)..]).0.mul_add(V::splat(factor.0), sums[i]);
+/// [`combine`], within a kernel. The sums stay in registers if a row is short enough.
+pub struct Combination<V, const LEN: usize> {
+    sums: [V; LEN],
+    /// How many more rows fit before a reduction.
+    room: usize,
+}
+
+impl<V: Floats, const LEN: usize> Combination<V, LEN> {
+    const VECTORS: usize = LEN.div_ceil(V::SLOTS);
+
+    /// Where a row is not a whole number of vectors, the last overlaps the one before.
+    #[inline(always)]
+    fn start(vector: usize) -> usize {
+        const { assert!(LEN >= MAX_SLOTS) };
+        (vector * V::SLOTS).min(LEN - V::SLOTS)
+    }
+
+    /// The empty sum.
+    #[inline(always)]
+    pub fn zero() -> Self {
+        Self { sums: [V::splat(-0.0); LEN], room: MAX_PRODUCTS }
+    }
+
+    /// Adds `factor·row`.
+    #[inline(always)]
+    pub fn add(&mut self, row: &[F; LEN], factor: F) {
+        for i in 0..Self::VECTORS {
+            let part = Base::<V>::load(&row[Self::start(i)..]);
+            self.sums[i] = part.0.mul_add(V::splat(factor.0), self.sums[i]);
         }
-        room -= 1;
-        if room == 0 {
-            for i in 0..vectors {
-                sums[i] = Base::reduce(sums[i]).0;
+        self.room -= 1;
+        if self.room == 0 {
+            for i in 0..Self::VECTORS {
+                self.sums[i] = Base::reduce(self.sums[i]).0;
             }
-            room = MAX_PRODUCTS;
+            self.room = MAX_PRODUCTS;
         }
     }
-    let mut total = [F::ZERO; LEN];
-    for i in 0..vectors {
-        Base::reduce(sums[i]).store(&mut total[start(i)..]);
+
+    /// The sum so far.
+    #[inline(always)]
+    pub fn total(&self) -> [F; LEN] {
+        let mut total = [F::ZERO; LEN];
+        for i in 0..Self::VECTORS {
+            Base::reduce(self.sums[i]).store(&mut total[Self::start(i)..]);
+        }
+        total
     }
-    total
 }
 
 /// The powers of an element of the extension, from the first on.
@@ -42,7 +71,7 @@ pub struct Powers {
     /// They are made a run at a time, since products that do not wait for each other are quicker.
     run: [E; Self::RUN],
     used: usize,
-    /// The factor from one run to the next, times 1, X, … X⁶.
+    /// The factor from one run to the next, as a matrix.
     step: [E; DEGREE],
 }
 
@@ -55,11 +84,7 @@ impl Powers {
         for i in 1..Self::RUN {
             run[i] = run[i - 1].times(&x);
         }
-        let mut step = [run[Self::RUN - 1]; DEGREE];
-        for i in 1..DEGREE {
-            step[i] = step[i - 1].times_x();
-        }
-        Self { run, used: 0, step }
+        Self { run, used: 0, step: run[Self::RUN - 1].to_matrix() }
     }
 
     /// The next power.
@@ -75,8 +100,11 @@ impl Powers {
     fn advance(&mut self) {
         dispatch!(S => kernel!(S, {
             for power in &mut self.run {
-                let rows = self.step.iter().map(|row| &row.0).zip(power.0);
-                *power = Ext(combine_in::<<S as Simd>::Floats, DEGREE>(rows));
+                let mut sum = Combination::<<S as Simd>::Floats, DEGREE>::zero();
+                for i in 0..DEGREE {
+                    sum.add(&self.step[i].0, power.0[i]);
+                }
+                *power = Ext(sum.total());
             }
         }));
         self.used = 0;

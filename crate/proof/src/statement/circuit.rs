@@ -51,6 +51,11 @@ impl Filler<'_> {
         self.cells[index][lane]
     }
 
+    fn evaluate(&self, term: &Term) -> F {
+        let parts = term.wires.iter();
+        parts.fold(term.constant, |sum, &(Wire(index), factor)| sum + factor * self.values[index])
+    }
+
     fn set_wire(&mut self, wire: Wire, value: F) {
         self.values[wire.0] = value;
     }
@@ -175,10 +180,9 @@ impl<'a> Circuit<'a> {
     }
 
     /// A term's value.
+    #[inline(always)]
     pub fn value(&self, term: &Term) -> F {
-        let Mode::Fill(filler) = &self.mode else { return F::ZERO };
-        let parts = term.wires.iter();
-        parts.fold(term.constant, |sum, &(Wire(index), factor)| sum + factor * filler.values[index])
+        if let Mode::Fill(filler) = &self.mode { filler.evaluate(term) } else { F::ZERO }
     }
 
     /// The equation `a − b = 0`.
@@ -225,6 +229,7 @@ impl<'a> Circuit<'a> {
     }
 
     /// Two cells that are tied to nothing yet, and their product.
+    #[inline(always)]
     pub fn pair(&mut self, left: F, right: F) -> [Term; 3] {
         let (index, wires) = self.pairs.take(&mut self.wires, &mut self.mode);
         if let Mode::Fill(filler) = &mut self.mode {
@@ -238,6 +243,7 @@ impl<'a> Circuit<'a> {
     }
 
     /// The product of two terms: a pair, with an equation for each factor.
+    #[inline(always)]
     pub fn product(&mut self, family: Family, a: &Term, b: &Term) -> Term {
         let [left, right, product] = self.pair(self.value(a), self.value(b));
         self.equal(family, &left, a);
@@ -274,7 +280,7 @@ impl<'a> Circuit<'a> {
     }
 
     /// The next coefficient's three numbers, in the ranges that [`DIGITS`] gives them.
-    pub fn coefficient(&mut self, numbers: [i32; 3]) -> [Term; 3] {
+    pub fn coefficient(&mut self, numbers: [i32; 3]) -> [Wire; 3] {
         let (lane, slot) = (self.coefficients / COEFFICIENTS, self.coefficients % COEFFICIENTS);
         self.coefficients += 1;
         from_fn(|part| {
@@ -289,7 +295,7 @@ impl<'a> Circuit<'a> {
                 }
                 filler.set_wire(wire, sum);
             }
-            wire.into()
+            wire
         })
     }
 

@@ -44,6 +44,7 @@ impl Term {
 }
 
 impl Clone for Term {
+    #[inline(always)]
     fn clone(&self) -> Self {
         // The derived method would copy the wires one at a time.
         Self { wires: SmallVec::from_slice(&self.wires), constant: self.constant }

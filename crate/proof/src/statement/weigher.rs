@@ -44,10 +44,16 @@ impl Weigher {
     /// Adds `weight·term` to the sum.
     #[inline(always)]
     pub fn add(&mut self, weight: &E, term: &Term) {
-        if term.constant != F::ZERO {
-            term.constant.add_to(&mut self.constant, weight);
+        self.add_parts(weight, &term.wires, term.constant);
+    }
+
+    /// [`Weigher::add`], for a term that is not worth building.
+    #[inline(always)]
+    pub fn add_parts(&mut self, weight: &E, wires: &[(Wire, F)], constant: F) {
+        if constant != F::ZERO {
+            constant.add_to(&mut self.constant, weight);
         }
-        for &(Wire(index), factor) in &term.wires {
+        for &(Wire(index), factor) in wires {
             factor.add_to(&mut self.sums[index], weight);
         }
     }

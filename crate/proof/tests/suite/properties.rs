@@ -204,7 +204,7 @@ fn every_number_in_range_is_filled_with_digits_that_the_gates_allow() {
         let mut circuit = Circuit::filling(Some(&mut check_digit));
         for &z in table {
             let parts = [z, (z - 1) % (1 << 17), z % 56];
-            let filled = circuit.coefficient(parts).map(|term| circuit.value(&term));
+            let filled = circuit.coefficient(parts).map(|wire| circuit.value(&wire.into()));
             assert_eq!(filled, parts.map(F::signed));
         }
     }

@@ -11,12 +11,13 @@
 
 use core::array::from_fn;
 
-use crate::field::{E, Ext, F, Q, combine};
+use crate::field::simd::{Simd, dispatch, kernel};
+use crate::field::{Combination, DEGREE, E, Ext, F, Q, combine};
 use crate::secret::{Wiped, equals};
 use crate::statement::circuit::Circuit;
 use crate::statement::family::Family;
 use crate::statement::key::{Key, N, RANK};
-use crate::statement::term::Term;
+use crate::statement::term::{Term, Wire};
 use crate::statement::weigher::Weigher;
 
 /// The largest magnitude of a coefficient of `z`.
@@ -36,20 +37,16 @@ pub fn multiply(circuit: &mut Circuit, key: &Key, z: &[[F; N]; RANK], c: Vec<Ter
         }
     }
 
-    let [mut vector, mut result, mut w1] = from_fn(|_| Vec::with_capacity((RANK + 1) * N));
+    let mut numbers = Vec::with_capacity(RANK * N);
     for (i, n) in (0..RANK * N).map(|index| (index / N, index % N)) {
         let (low, high) = decompose(w[n][i]);
         let shifted_z = (z[i][n] + F::small(MAX_Z)).value().cast_signed();
-        let [shifted_z, low, high] = circuit.coefficient([shifted_z, low, high]);
-        vector.push(shifted_z - &MAX_Z.into());
-        result.push(&high * (1 << LOW_BITS) + &low - &LOW_OFFSET.into());
-        w1.push(high);
+        numbers.push(circuit.coefficient([shifted_z, low, high]));
     }
-    vector.extend(c);
     if let Some(weigher) = circuit.weigher() {
-        weigh_product(weigher, key, &vector, &result);
+        dispatch!(S => kernel!(S, weigh_product::<S>(weigher, key, &numbers, &c)));
     }
-    w1
+    numbers.iter().map(|&[_, _, high]| high.into()).collect()
 }
 
 /// The low and the high part of a coefficient of `w`, as the digits hold them.
@@ -73,24 +70,38 @@ fn add_product(sum: &mut [F], column: &[F], factor: &[F; N]) {
     }
 }
 
-/// Adds the equations `(key·vector)[i][n] − result[i][n] = 0`, in the order of `256·i + n`.
-fn weigh_product(weigher: &mut Weigher, key: &Key, vector: &[Term], result: &[Term]) {
+/// Adds the equations `(key·(z ‖ c))[i][n] − w[i][n] = 0`, in the order of `256·i + n`.
+#[inline(always)]
+fn weigh_product<S: Simd>(weigher: &mut Weigher, key: &Key, numbers: &[[Wire; 3]], c: &[Term]) {
     let (beta, weights) = (weigher.beta(), weigher.draw_many(Family::Ring, RANK * N));
-    for (weight, term) in weights.iter().zip(result) {
-        weigher.add(&-*weight, term);
+    for (weight, &[_, low, high]) in weights.iter().zip(numbers) {
+        let minus_w = [(high, -F::small(1 << LOW_BITS)), (low, -F::ONE)];
+        weigher.add_parts(weight, &minus_w, F::small(LOW_OFFSET));
     }
 
     // Coefficient `n` of the vector weighs what its column times `X^n` does. One more factor X moves
     // each coefficient to the next equation, which multiplies its weight by β. The top coefficient
     // would so get the weight after its row's last. It comes round to the first instead, negated.
-    let wraps: [E; RANK] = from_fn(|i| weights[N * i + N - 1].times(&beta) + weights[N * i]);
-    for (column, terms) in key.columns.iter().zip(vector.chunks_exact(N)) {
-        let entries = (0..RANK * N).map(|index| column[index % N][index / N]);
-        let mut weight = Ext(combine(weights.iter().map(|weight| &weight.0).zip(entries)));
-        for (term, top) in terms.iter().zip(column.iter().rev()) {
-            weigher.add(&weight, term);
-            let wrapped = combine(wraps.iter().map(|wrap| &wrap.0).zip(top.iter().copied()));
-            weight = weight.times(&beta) - Ext(wrapped);
+    let wraps: [E; RANK] = from_fn(|i| -(weights[N * i + N - 1].times(&beta) + weights[N * i]));
+    let mut sums: [E; RANK + 1] = from_fn(|j| {
+        let entries = (0..RANK * N).map(|index| key.columns[j][index % N][index / N]);
+        Ext(combine(weights.iter().map(|weight| &weight.0).zip(entries)))
+    });
+    let beta = beta.to_matrix();
+    for n in 0..N {
+        for (j, weight) in sums.iter_mut().enumerate() {
+            match numbers.get(N * j + n) {
+                Some(&[z, _, _]) => weigher.add_parts(weight, &[(z, F::ONE)], -F::small(MAX_Z)),
+                None => weigher.add(weight, &c[n]),
+            }
+            let mut sum = Combination::<S::Floats, DEGREE>::zero();
+            for i in 0..DEGREE {
+                sum.add(&beta[i].0, weight.0[i]);
+            }
+            for i in 0..RANK {
+                sum.add(&wraps[i].0, key.columns[j][N - 1 - n][i]);
+            }
+            *weight = Ext(sum.total());
         }
     }
 }

@@ -135,7 +135,7 @@ fn select(circuit: &mut Circuit, signed: &[Term]) -> Vec<Term> {
         let weights = weigher.draw_many(Family::PowerSum, POWERS);
         for powers in &powers {
             for (weight, &power) in weights.iter().zip(powers) {
-                weigher.add(&-*weight, &power.into());
+                weigher.add_parts(weight, &[(power, -F::ONE)], F::ZERO);
             }
         }
         let mut factors = [F::ZERO; 1 + POWERS];
