@@ -10,8 +10,8 @@ use zkdilithium_engine::Workspace;
 
 /// The hash of the source that this addon was built from. The loader refuses any but its own.
 #[napi]
-pub fn fingerprint() -> Option<&'static str> {
-    option_env!("ZKDILITHIUM_FINGERPRINT")
+pub fn fingerprint() -> &'static str {
+    option_env!("ZKDILITHIUM_FINGERPRINT").unwrap_or_default()
 }
 
 /// The names of the back ends that can run here, fastest first.
