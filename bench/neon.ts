@@ -15,7 +15,10 @@ const CORES = ['neoverse-n1', 'neoverse-v2', 'apple-m1'];
 const PROGRAM = `target/${ARM_TARGET}/release/examples/trace`;
 const LOG = 'target/trace.log';
 
-/** Each case: its name, back end, workload, the states that it works on, and QEMU's processor. */
+/**
+ * Each case: its name, back end, workload, how many items it works on, and QEMU's processor.
+ * An item is a state for the signer's kernels, a lane for a gate, and a position for the transform.
+ */
 const CASES = [
   ['Poseidon round, scalar', 'scalar', 'single', 1, 'cortex-a72'],
   ['Poseidon round, NEON, one state', 'neon', 'single', 1, 'cortex-a72'],
@@ -23,6 +26,10 @@ const CASES = [
   ['Keccak-f, scalar', 'scalar', 'keccak', 1, 'cortex-a72'],
   ['Keccak-f, NEON', 'neon', 'keccak', 2, 'cortex-a72'],
   ['Keccak-f, NEON with SHA3', 'neon', 'keccak', 2, 'max'],
+  ['S-box gate, scalar', 'scalar', 'gate', 1, 'cortex-a72'],
+  ['S-box gate, NEON', 'neon', 'gate', 2, 'cortex-a72'],
+  ['Transform, scalar', 'scalar', 'transform', 4, 'cortex-a72'],
+  ['Transform, NEON', 'neon', 'transform', 4, 'cortex-a72'],
 ] as const;
 
 function capture(command: string, args: string[], input = ''): string {
@@ -85,15 +92,15 @@ const line = (name: string, cells: readonly (string | number)[]): string =>
   name.padEnd(34) + cells.map((cell) => `${cell}`.padStart(14)).join('');
 
 console.log(
-  line('Simulated, for each state', ['instructions', 'vector FMA', 'vector spills', ...CORES]),
+  line('Simulated, for each item', ['instructions', 'vector FMA', 'vector spills', ...CORES]),
 );
-for (const [name, backend, workload, states, processor] of CASES) {
+for (const [name, backend, workload, items, processor] of CASES) {
   // The difference between a run of four and a run of two leaves the set-up out.
   const [short = [], long = []] = ['2', '4'].map((count) =>
     trace(processor, [backend, workload, count]),
   );
   const each = (measure: (instructions: string[]) => number): number =>
-    Math.round((measure(long) - measure(short)) / 2 / states);
+    Math.round((measure(long) - measure(short)) / 2 / items);
   const counts = [/./, /^fml[as]\tv/, /^(ld|st)\w+\tq.*\[sp/].map((pattern) =>
     each((all) => all.filter((text) => pattern.test(text)).length),
   );
