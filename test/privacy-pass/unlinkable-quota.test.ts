@@ -2,6 +2,7 @@
 
 import { describe, expect, test, vi } from 'vitest';
 import { memoryStore } from 'zkdilithium/privacy-pass';
+import { clearWallet } from 'zkdilithium/privacy-pass/unlinkable';
 import { silenceErrors } from './guarded-sites.js';
 import {
   ADULT,
@@ -59,6 +60,18 @@ function openShop(limit) {
       }
       return outcomes;
     },
+  };
+}
+
+/** A shop with `ADULT` inside a guard that asks nothing. */
+function nestGuards(passLifetime, limit = 1) {
+  const shop = openShop(limit);
+  const inner = shop.origin.protect(showVisit, ADULT);
+  const outer = { limit, window: 3600, maxRevoked: 0, passLifetime };
+  return {
+    ...shop,
+    site: shop.origin.protect((request) => inner(request), { passLifetime }),
+    allow: { 'shop.example': [outer, consent(limit)] },
   };
 }
 
@@ -197,7 +210,42 @@ describe('no visit is lost', () => {
     intercept(Boolean, (request) => (isPost(request) ? answer(502) : site)(request));
     expect(await reload(3, options, `${SHOP}/adult`)).toEqual(repeat(3, 'REDEMPTION_FAILED'));
     intercept(Boolean, site);
-    expect(await reload(2, options, `${SHOP}/adult`)).toEqual([WELCOME, EXHAUSTED]);
+    expect(await reload(3, options, `${SHOP}/adult`)).toEqual([WELCOME, WELCOME, EXHAUSTED]);
+  });
+
+  const isStep = (request) => isPost(request) && hasPass(request);
+  const hasWiderPass = ({ headers }) =>
+    Buffer.from(/pass="(.*)"$/.exec(headers.get('authorization'))?.[1] ?? '', 'base64url').includes(
+      'NZ',
+    );
+
+  describe.each([
+    ['its proof', isStep, '503 down', answer(503, 'down')],
+    ['its proof', isStep, 'REDEMPTION_FAILED', answer(502)],
+    ['its proof', isStep, 'the connection broke', hangUp],
+    ['its pass', hasWiderPass, '503 down', answer(503, 'down')],
+    ['its pass', hasWiderPass, 'the connection broke', hangUp],
+  ])('to a stricter guard, case %#: %s', (_, matches, outcome, respond) => {
+    test.each([0, 600])('with reloads, and a pass lifetime of %i', async (passLifetime) => {
+      const { intercept, options, visit, site, allow } = nestGuards(passLifetime);
+      const reopen = () =>
+        visit({ allow, wallet: { ...options.wallet } }).then(
+          outcomeOf,
+          ({ code, message }) => code ?? message,
+        );
+      intercept(Boolean, (request) => (matches(request) ? respond : site)(request));
+      expect([await reopen(), await reopen(), await reopen()]).toEqual(repeat(3, outcome));
+      intercept(Boolean, site);
+      expect([await reopen(), await reopen()]).toEqual([WELCOME, EXHAUSTED]);
+    });
+  });
+
+  test('but one, to a step that arrived behind a 504: the next call starts afresh', async () => {
+    const { intercept, reload, site, allow } = nestGuards(0, 2);
+    intercept(Boolean, (request) => site(request).then(isStep(request) ? answer(504) : undefined));
+    expect(await reload(1, { allow })).toEqual(['REDEMPTION_FAILED']);
+    intercept(Boolean, site);
+    expect(await reload(2, { allow })).toEqual([WELCOME, EXHAUSTED]);
   });
 
   test('to a page that closes while its token is under way, after two minutes', async () => {
@@ -224,6 +272,56 @@ describe('no visit is lost', () => {
     intercept();
     expect(await reload(4)).toEqual([...repeat(3, WELCOME), EXHAUSTED]);
     expect(counters.toSorted()).toEqual([0, 1, 2]);
+  });
+
+  test.each([0, 600])(
+    'to a reload after a 503 for a pass with a lifetime of %i',
+    async (passLifetime) => {
+      const { origin, reload, intercept, options } = openShop(1);
+      const site = origin.protect(showVisit, { ...ADULT, passLifetime });
+      const allow = { 'shop.example': { ...consent(1), passLifetime } };
+      // Each page has an object of its own for the same wallet.
+      const reopen = () => reload(1, { allow, wallet: { ...options.wallet } });
+      intercept(Boolean, (request) => (hasPass(request) ? answer(503, 'down') : site)(request));
+      expect([...(await reopen()), ...(await reopen())]).toEqual(repeat(2, '503 down'));
+      intercept(Boolean, site);
+      const tabs = await Promise.all([reopen(), reopen()]);
+      expect(tabs.flat().filter((outcome) => outcome === WELCOME)).toHaveLength(1);
+      expect(await textIn(options.wallet)).not.toContain('passes');
+    },
+  );
+});
+
+describe('a pass that the wallet has saved', () => {
+  async function savePass() {
+    const shop = openShop(2);
+    shop.intercept(hasPass, answer(503));
+    await shop.reload(1);
+    shop.intercept();
+    shop.log.length = 0;
+    return shop;
+  }
+  const ANEW = ['GET shop 401', 'POST shop 200', 'GET shop 200'];
+
+  test('is deleted unsent after two minutes', async () => {
+    const { reload, log, options } = await savePass();
+    vi.advanceTimersByTime(2 * MINUTE);
+    await reload(1);
+    expect(log).toEqual(ANEW);
+    expect(await textIn(options.wallet)).not.toContain('passes');
+  });
+
+  test('is not sent with another method', async () => {
+    const { reload, log } = await savePass();
+    await reload(1, {}, SHOP, { method: 'DELETE' });
+    expect(log).toEqual(ANEW.map((line) => line.replace('GET', 'DELETE')));
+  });
+
+  test('ends at sign-out', async () => {
+    const { reload, log, options } = await savePass();
+    await clearWallet(options.wallet);
+    expect(await reload(1)).toEqual(['CREDENTIAL_NEEDED']);
+    expect(log).toEqual(['GET shop 401']);
   });
 });
 

@@ -41,6 +41,7 @@ async function makeBlob(bytes: ArrayBuffer): Promise<Blob> {
 const NOT_POSTED = /^(content-|if-|(range|accept|authorization|cookie)$)/;
 
 export interface Exchange {
+  readonly method: string;
   readonly signal: AbortSignal | null;
   /** Sends the caller's request. A retry goes to `url`, with `authorization`. */
   send(retry?: { url: URL; authorization: string }): Promise<Response>;
@@ -91,6 +92,7 @@ export async function openExchange(
   }
 
   return {
+    method: request.method,
     signal,
     async send(retry) {
       const headers = new Headers(request.headers);

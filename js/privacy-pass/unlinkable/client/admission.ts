@@ -2,20 +2,18 @@
 
 import { toBase64url } from '../../../shared/base64url.js';
 import { ZkDilithiumError } from '../../../shared/errors.js';
-import { toUtf8 } from '../../../shared/utf8.js';
 import type { Exchange } from '../../common/client/exchange.js';
-import { findChallenge } from '../../common/client/offers.js';
-import { canonicalName } from '../../common/names.js';
+import { findChallenge, requireChallenge } from '../../common/client/offers.js';
 import { discardBody } from '../../common/wire/body.js';
 import { parseOffers, readParameter } from '../../common/wire/headers.js';
-import { sha256 } from '../../common/wire/sha256.js';
-import { type Account, findAccount, withContents } from '../wallets/contents.js';
+import { withContents } from '../wallets/contents.js';
 import { encodeRules, type RouteRules } from '../wire/policy.js';
 import { type Agreed, agree, type Client } from './agreement.js';
-import { openKeptPasses, type Pass } from './kept-passes.js';
+import { type Kept, KeptPasses, type Pass } from './kept-passes.js';
 import { acceptLists, areSameLists, fetchLists, type KeyedLists } from './lists.js';
 import { type Fate, isSameScope, recordFate, type Ticket } from './quota.js';
 import { isTagSpent, redeemToken } from './redemption.js';
+import { hashSecret } from './secrets.js';
 import { describeScope, makeToken, readAccount } from './token.js';
 
 /** How many further policies one visit proves. */
@@ -27,8 +25,9 @@ const UNSERVED_LIFETIME = 120;
 /** How many spare counters one call tries, when the origin turns out to know their tags. */
 const MAX_SPARES = 3;
 
-/** The statuses of an origin that cannot check a pass, and of a proxy that cannot reach it. */
-const OUTAGES = [502, 503, 504];
+/** Whether there is no answer, or that of an origin that cannot check, or of a proxy that cannot reach it. */
+const isOutage = (response: Response | undefined): boolean =>
+  !response || [502, 503, 504].includes(response.status);
 
 /** A pass, or the origin's refusal of the token. */
 type Purchase = Pass | { refusal: Response };
@@ -44,34 +43,19 @@ async function noteFate({ wallet }: Agreed, ticket: Ticket, fate: Fate): Promise
   await withContents(wallet, (contents) => recordFate(contents, ticket, fate)).catch(() => {});
 }
 
-const digestSecret = ({ secret }: Account): string =>
-  toBase64url(sha256(toUtf8(secret) as Uint8Array));
-
-/** Names all that a kept pass is good for. */
-function namePass({ issuer, url, demand, passLifetime }: Agreed): string {
-  const where = passLifetime > 0 ? url.origin : url.href;
-  const terms = [encodeRules(demand.rules), demand.passLifetime, passLifetime];
-  return JSON.stringify([canonicalName(issuer.name), where, ...terms]);
-}
-
-/** The pass of an earlier call, if there is one and its account is still in the wallet. */
-async function findKeptPass(agreed: Agreed): Promise<Pass | undefined> {
-  const [passes, name] = [openKeptPasses(agreed.wallet), namePass(agreed)];
-  const pass = passes.get(name);
-  if (!pass) return undefined;
-  // It is taken before the wait, or two calls could both send a pass that works once.
-  if (agreed.passLifetime === 0) passes.delete(name);
-  const account = await withContents(agreed.wallet, (all) => findAccount(all, agreed.issuer.name));
-  if (account && digestSecret(account) === pass.owner) return pass;
-  passes.delete(name);
-  return undefined;
-}
-
-/** The origin's mark for proving a further policy in the same visit, if an answer has one. */
-function readStep(response: Response): string | undefined {
-  const field = response.status === 401 ? response.headers.get('www-authenticate') : null;
-  const step = readParameter(parseOffers(field ?? '')[0]?.entry, 'step');
+/** The origin's mark for proving a further policy in the same visit, if a challenge has one. */
+function readStep(challenge: string): string | undefined {
+  const step = readParameter(parseOffers(challenge)[0]?.entry, 'step');
   return step && toBase64url(step);
+}
+
+/** One round's way to the page. Its `pass` and `next` change with each step. */
+interface Journey extends Kept {
+  agreed: Agreed;
+  passes: KeptPasses;
+  /** The pass of an earlier call, if the round began with one. */
+  kept: Pass | undefined;
+  isFirstRound: boolean;
 }
 
 /**
@@ -92,11 +76,13 @@ export class Admission {
 
   /** Sends the caller's request, answers its challenge if it gets one, and gives the last answer. */
   async run(): Promise<Response> {
-    let response = await this.#exchange.send();
+    const [client, exchange] = [this.#client, this.#exchange];
+    let response = await exchange.send();
     // The second round is for when a pass has turned out to be of no use here.
     for (const isFirstRound of [true, false]) {
-      const agreed = this.#agree(response);
-      if (!agreed) break;
+      const chosen = findChallenge(response, exchange, client, client.onUnanswered);
+      if (!chosen) break;
+      const agreed = agree(chosen, client, exchange.signal, this.#proved);
       const outcome = await this.#answer(agreed, isFirstRound);
       response = outcome.response;
       if (outcome.isFinal) break;
@@ -104,65 +90,112 @@ export class Admission {
     return response;
   }
 
-  #agree(response: Response): Agreed | undefined {
-    const [client, exchange] = [this.#client, this.#exchange];
-    const chosen = findChallenge(response, exchange, client, client.onUnanswered);
-    return chosen && agree(chosen, client, exchange.signal, this.#proved);
-  }
-
   /** Sends the caller's request with a pass: a kept one in the first round, or one for a new token. */
   async #answer(agreed: Agreed, isFirstRound: boolean): Promise<Outcome> {
-    const [passes, name] = [openKeptPasses(agreed.wallet), namePass(agreed)];
-    const kept = isFirstRound ? await findKeptPass(agreed) : undefined;
-    const bought = kept ?? (await this.#buyPass(agreed));
-    if ('refusal' in bought) return { response: bought.refusal, isFinal: true };
-    const worksOnce = agreed.passLifetime === 0;
-    let pass = bought;
-    this.#proved = pass.proved;
-    if (!worksOnce) passes.set(name, pass);
-
-    let response: Response | undefined;
+    const passes = new KeptPasses(agreed, this.#exchange.method);
+    // The lists come before the wallet is read, unless a pass in memory may make them needless.
+    if (!passes.lasting) await this.#loadLists(agreed);
+    const kept = isFirstRound ? await passes.take() : undefined;
+    const pass = kept?.pass ?? (await this.#buyPass(agreed));
+    if ('refusal' in pass) return { response: pass.refusal, isFinal: true };
+    const next = kept?.next ?? { url: agreed.url.href };
+    const journey = { agreed, passes, kept: kept?.pass, isFirstRound, pass, next };
     try {
-      response = await this.#exchange.send({ url: agreed.url, authorization: pass.authorization });
-      let lasts = !worksOnce;
-      for (let steps = 0; steps < MAX_STEPS; steps++) {
-        const step = readStep(response);
-        const further: Agreed | undefined = step ? this.#agree(response) : undefined;
-        if (!further) break;
-        // The origin takes one step for each pass, and only with that pass's tag.
-        if (pass.hasStepped || !isSameScope(pass.ticket.scope, describeScope(further))) {
-          if (isFirstRound) return { response: await this.#exchange.send(), isFinal: false };
-          throw new ZkDilithiumError(
-            'INVALID_CHALLENGE',
-            'the step is for another window or issuer',
-          );
-        }
-        pass.hasStepped = true;
-        const authorization = `${pass.authorization}, step="${step}"`;
-        const wider = await this.#buyPass({ ...further, paid: pass.ticket }, authorization);
-        if ('refusal' in wider) return { response: wider.refusal, isFinal: true };
-        pass = { ...wider, expiry: Math.min(wider.expiry, pass.expiry) };
-        this.#proved = pass.proved;
-        lasts &&= further.passLifetime > 0;
-        if (lasts) passes.set(name, pass);
-        response = await this.#exchange.send({
-          url: further.url,
-          authorization: pass.authorization,
-        });
-      }
-      return { response, isFinal: pass !== kept };
+      return await this.#travel(journey);
     } catch (error) {
       // A pass that has gathered several policies could otherwise bar a further one until it expires.
       const isBarred = error instanceof ZkDilithiumError && error.code === 'POLICY_NOT_ALLOWED';
-      if (isBarred && encodeRules(pass.proved) !== encodeRules(agreed.proved)) passes.delete(name);
+      const hasGathered = encodeRules(journey.pass.proved) !== encodeRules(agreed.proved);
+      if (isBarred && hasGathered) passes.dropLasting();
       throw error;
-    } finally {
-      if (!response || OUTAGES.includes(response.status)) {
-        // The origin has recorded the tag, so it is the pass that saves this visit, on a reload.
-        if (worksOnce) passes.set(name, pass);
-        if (!kept) await noteFate(agreed, pass.ticket, 'unserved');
-      } else if (kept && response.status !== 401) await noteFate(agreed, pass.ticket, 'spent');
     }
+  }
+
+  /** Sends the pass, and proves the further policies that it meets. */
+  async #travel(journey: Journey): Promise<Outcome> {
+    const [client, exchange] = [this.#client, this.#exchange];
+    for (let steps = 0; ; steps++) {
+      this.#proved = journey.pass.proved;
+      let { challenge } = journey.next;
+      if (challenge === undefined) {
+        const response = await this.#sendPass(journey);
+        challenge = response.headers.get('www-authenticate') ?? '';
+        const chosen =
+          steps < MAX_STEPS && readStep(challenge)
+            ? findChallenge(response, exchange, client, client.onUnanswered)
+            : undefined;
+        if (!chosen) return { response, isFinal: journey.pass !== journey.kept };
+        journey.next = { url: chosen.url.href, challenge };
+      }
+      const end = await this.#takeStep(journey, challenge);
+      if (end) return end;
+    }
+  }
+
+  async #sendPass({ agreed, passes, kept, pass, next }: Journey): Promise<Response> {
+    const isInMemory = pass === passes.lasting;
+    passes.keepLasting(pass);
+    let response: Response | undefined;
+    try {
+      response = await this.#exchange.send({
+        url: new URL(next.url),
+        authorization: pass.authorization,
+      });
+      return response;
+    } finally {
+      if (isOutage(response)) {
+        if (!isInMemory) await passes.save({ pass, next });
+        if (!kept) await noteFate(agreed, pass.ticket, 'unserved');
+      } else if (kept && response?.status !== 401) await noteFate(agreed, pass.ticket, 'spent');
+    }
+  }
+
+  /** Trades the journey's pass for one that has a further policy too, or else ends the round. */
+  async #takeStep(journey: Journey, challenge: string): Promise<Outcome | undefined> {
+    const [client, exchange] = [this.#client, this.#exchange];
+    const { agreed, passes, pass, next, kept, isFirstRound } = journey;
+    const chosen = requireChallenge(next.url, challenge, client);
+    const further = agree(chosen, client, exchange.signal, pass.proved);
+    const startAgain = async (): Promise<Outcome> => ({
+      response: await exchange.send(),
+      isFinal: false,
+    });
+    // The origin takes one step for each pass, and only with that pass's tag.
+    if (pass.hasStepped || !isSameScope(pass.ticket.scope, describeScope(further))) {
+      if (isFirstRound) return startAgain();
+      throw new ZkDilithiumError('INVALID_CHALLENGE', 'the step is for another window or issuer');
+    }
+
+    pass.hasStepped = true;
+    let wider: Purchase | undefined;
+    try {
+      const authorization = `${pass.authorization}, step="${readStep(challenge)}"`;
+      wider = await this.#buyPass({ ...further, paid: pass.ticket }, authorization);
+    } finally {
+      if (!wider || ('refusal' in wider && isOutage(wider.refusal))) {
+        pass.hasStepped = false;
+        // A pass that works once has been spent at the outer guard, and is good only for this step.
+        await passes.save({ pass, next: pass.lasts ? { url: agreed.url.href } : next });
+      }
+    }
+    if ('refusal' in wider) {
+      if (pass !== kept || isOutage(wider.refusal))
+        return { response: wider.refusal, isFinal: true };
+      // An earlier call's step did arrive after all, or that call's pass has expired.
+      discardBody(wider.refusal);
+      return startAgain();
+    }
+    const expiry = Math.min(wider.expiry, pass.expiry);
+    journey.pass = { ...wider, expiry, lasts: wider.lasts && pass.lasts };
+    journey.next = { url: next.url };
+    return undefined;
+  }
+
+  /** Fetches the lists once in a call. Later challenges in it are held against those same ones. */
+  async #loadLists(agreed: Agreed): Promise<void> {
+    this.#lists = this.#lists
+      ? acceptLists(agreed, [...this.#lists.values()])
+      : await fetchLists(agreed, this.#exchange);
   }
 
   /**
@@ -170,9 +203,7 @@ export class Admission {
    * @param step - The `Authorization` value that adds the token to an earlier pass.
    */
   async #buyPass(agreed: Agreed, step?: string): Promise<Purchase> {
-    this.#lists = this.#lists
-      ? acceptLists(agreed, [...this.#lists.values()])
-      : await fetchLists(agreed, this.#exchange);
+    await this.#loadLists(agreed);
     const account = await readAccount(agreed);
     for (let tries = 1; ; tries++) {
       const order = { ...agreed, lists: this.#lists };
@@ -191,8 +222,8 @@ export class Admission {
         if (typeof answer === 'string') {
           fate = 'spent';
           const expiry = Date.now() + 1000 * (agreed.passLifetime || UNSERVED_LIFETIME);
-          const owner = digestSecret(account);
-          return { authorization: answer, expiry, ticket, owner, proved: agreed.proved };
+          const [owner, lasts] = [hashSecret(account.secret), agreed.passLifetime > 0];
+          return { authorization: answer, expiry, lasts, ticket, owner, proved: agreed.proved };
         }
         if (await isTagSpent(answer)) fate = 'spent';
         const hasNext = fate === 'spent' && ticket.isSpare && !isPaid && tries < MAX_SPARES;

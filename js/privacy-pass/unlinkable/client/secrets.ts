@@ -12,7 +12,8 @@ import { sha256 } from '../../common/wire/sha256.js';
 import { type Account, blameWallet, type Contents, findAccount } from '../wallets/contents.js';
 
 const drawSecret = (): string => toBase64url(randomBytes(SECRET_LENGTH));
-const hashSecret = (secret: string): string => toBase64url(sha256(toUtf8(secret) as Uint8Array));
+export const hashSecret = (secret: string): string =>
+  toBase64url(sha256(toUtf8(secret) as Uint8Array));
 const blameClearing = (): Error => blameWallet('was cleared while it got a credential');
 
 /** The secret for an issuer, which is new if the wallet had none. */

@@ -18,6 +18,20 @@ export interface Account {
   replaced?: string;
   /** At most one for each key, in the order of the issuer's directory. */
   credentials: { keyId: string; bytes: string }[];
+  passes?: SavedPass[];
+}
+
+/** A pass that an outage kept from getting in. `client/kept-passes.ts` says what each field means. */
+export interface SavedPass {
+  name: string;
+  authorization: string;
+  /** In milliseconds. */
+  expiry: number;
+  lasts: boolean;
+  ticket: { scope: Omit<Usage, 'used' | 'spare'>; counter: number; isSpare: boolean };
+  owner: string;
+  proved: string;
+  next: { url: string; challenge?: string };
 }
 
 /** A used counter whose token brought no visit, as far as the wallet knows. */
@@ -65,8 +79,17 @@ export const blameWallet = (what: string, cause?: unknown): ZkDilithiumError =>
 const areStrings = (...values: unknown[]): boolean => values.every((v) => typeof v === 'string');
 
 function isWhole({ accounts, usage }: Contents): boolean {
-  const isAccount = ({ issuer, secret, successor = '', credentials }: Account): boolean =>
+  const isPass = ({ name, authorization, owner, proved, next, ticket }: SavedPass): boolean =>
+    areStrings(name, authorization, owner, proved, next.url, ticket.scope.origin);
+  const isAccount = ({
+    issuer,
+    secret,
+    successor = '',
+    credentials,
+    passes = [],
+  }: Account): boolean =>
     areStrings(issuer, secret, successor) &&
+    passes.every(isPass) &&
     credentials.every(({ keyId, bytes }) => areStrings(keyId, bytes));
   const isUsage = ({ origin, issuer, used, spare = [], ...scope }: Usage): boolean =>
     areStrings(origin, issuer) &&
