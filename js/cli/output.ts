@@ -11,6 +11,7 @@ import {
   openSync,
   renameSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -124,5 +125,18 @@ export function replaceFile(path: string, text: string, replaced?: BigIntStats):
     const draft = writeDraft(path, text, 0o666, replaced);
     if (replaced) renameSync(draft, path);
     else claimName(draft, path);
+  });
+}
+
+/** Writes each text to its path, in order. No file is replaced until all of them are on the disk. */
+export function replaceAll(
+  files: readonly (readonly [path: string, text: string])[],
+): Promise<void> {
+  return withDrafts(async (writeDraft) => {
+    const renames = files.map(([path, text]) => {
+      const replaced = statSync(path, { bigint: true, throwIfNoEntry: false });
+      return [writeDraft(path, text, 0o666, replaced), path] as const;
+    });
+    for (const [draft, path] of renames) renameSync(draft, path);
   });
 }

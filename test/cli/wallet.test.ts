@@ -143,3 +143,13 @@ test.each([
   write('wallet.json', JSON.stringify({ ...SETTINGS, ...change }));
   expect(cli(RUN).stderr).toContain(`zkdilithium: wallet.json: ${message}`);
 });
+
+test('a full disk leaves the folder as it was, whether it had a wallet or none', () => {
+  const preload = `--import=${new URL('disturb.mjs', import.meta.url)}`;
+  const env = { ...process.env, NODE_OPTIONS: preload, DISTURB: 'ENOSPC:5' };
+  write('wallet.json', JSON.stringify(SETTINGS));
+  expect([cli(RUN, { env }).status, readSite()]).toEqual([2, {}]);
+  const before = build();
+  write('wallet.json', JSON.stringify({ ...SETTINGS, ...withPartner({ title: 'The Post' }) }));
+  expect([cli(RUN, { env }).status, readSite()]).toEqual([2, before]);
+});

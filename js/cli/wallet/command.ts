@@ -1,10 +1,11 @@
 /** `zkdilithium wallet`: writes the wallet's page for one file of settings. */
 
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { tell } from '../commands.js';
 import { withLabel } from '../labels.js';
+import { replaceAll } from '../output.js';
 import { loadSettings } from '../settings-file.js';
 import { HEADER_FILES, writePagePolicy } from './headers.js';
 import { readSettings, type Settings } from './settings.js';
@@ -41,7 +42,7 @@ function makeFiles(given: unknown, settings: Settings): Map<string, string> {
 }
 
 /** Files that it does not write stay: a browser may still have the page that names them. */
-function writeFiles(folder: string, files: Map<string, string>): void {
+function writeFiles(folder: string, files: Map<string, string>): Promise<void> {
   mkdirSync(folder, { recursive: true });
   const page = join(folder, PAGE);
   const isWallet = existsSync(page) && readFileSync(page, 'utf8').includes(MARK);
@@ -51,7 +52,7 @@ function writeFiles(folder: string, files: Map<string, string>): void {
   if (taken && !isWallet) {
     throw new Error(`it has a file ${taken} and holds no wallet: choose a folder of its own`);
   }
-  for (const [name, text] of files) writeFileSync(join(folder, name), text);
+  return replaceAll([...files].map(([name, text]) => [join(folder, name), text]));
 }
 
 export async function writeWallet(config: string, folder: string): Promise<void> {
