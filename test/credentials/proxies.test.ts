@@ -3,6 +3,10 @@
 import { describe, expect, test } from 'vitest';
 import { SigningKey, VerifyingKey } from 'zkdilithium';
 import * as api from 'zkdilithium/credentials/native';
+import { fetchWithToken } from 'zkdilithium/privacy-pass/linkable';
+import { memoryWallet } from 'zkdilithium/privacy-pass/unlinkable';
+import * as linkable from '../privacy-pass/support.js';
+import * as unlinkable from '../privacy-pass/unlinkable-support.js';
 import { ATTRIBUTES, issued, policyWith, SCHEMA, SEED } from './support.js';
 
 /** Wraps all that it hands out too, apart from bytes and dates, as reactive frameworks do. */
@@ -54,6 +58,38 @@ describe.each([
     ).toEqual({ ok: true, attributes: { country: 'NZ' } });
     credential.destroy();
     expect(() => plain.toBytes()).toThrow('has been destroyed');
+  });
+
+  test('an issuer and an origin of linkable tokens serve a visit', async () => {
+    const [issuer, origin] = [wrap(linkable.newIssuer()), wrap(linkable.newOrigin())];
+    issuer.setKeys(wrap([linkable.otherKey]));
+    origin.setKeys(wrap([linkable.otherKey.verifyingKey]));
+    await origin.ready();
+    expect((await issuer.directory())['token-keys']).toHaveLength(1);
+    await expect(issuer.issue(new Uint8Array(1))).rejects.toThrow('must have 75 bytes');
+    const route = origin.protect(() => new Response('in'));
+    const fetch = (request) => (request.url.includes('issuer') ? issuer.fetch : route)(request);
+    const options = { issuers: [issuer.name], fetch };
+    expect(await (await fetchWithToken('https://origin.example', {}, options)).text()).toBe('in');
+    const token = await linkable.tokenFor(origin, linkable.otherKey);
+    expect(await origin.redeem(token)).toEqual({ ok: true });
+  });
+
+  test('an issuer, an origin and a wallet of unlinkable tokens do too', async () => {
+    const { ADULT, key, showVisit } = unlinkable;
+    const parties = unlinkable.world();
+    const [issuer, origin, wallet] = [parties.issuer, parties.origin, memoryWallet()].map(wrap);
+    issuer.setKeys(wrap([key]));
+    origin.setKeys(wrap([key.info]));
+    await Promise.all([origin.ready(), issuer.loadHolders([]), parties.signIn(wallet)]);
+    expect((await issuer.directory())['token-keys']).toHaveLength(1);
+    parties.hosts['shop.example'] = origin.protect(showVisit, wrap(ADULT));
+    expect((await parties.visit({ wallet })).status).toBe(200);
+    expect((await origin.challenge(ADULT)).header).toMatch(/^PrivateToken /);
+    expect((await origin.redeem(await parties.token({ wallet }), ADULT)).ok).toBe(true);
+    expect(await issuer.revoke('m-1')).toBe(1);
+    expect((await issuer.revocationLists())[0].size).toBe(1);
+    origin.close();
   });
 
   test("the signer's keys give what they give without it", async () => {

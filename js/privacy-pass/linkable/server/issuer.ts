@@ -5,6 +5,7 @@ import { toBase64url } from '../../../shared/base64url.js';
 import { viewBytes } from '../../../shared/byte-arguments.js';
 import { readBe16 } from '../../../shared/bytes.js';
 import { ZkDilithiumError } from '../../../shared/errors.js';
+import { allowProxies, unwrap } from '../../../shared/proxies.js';
 import type { Bytes, OwnedBytes, SigningKey } from '../../../shared/types.js';
 import { checkServerName } from '../../common/names.js';
 import { buildIssued, buildRefusal } from '../../common/server/http.js';
@@ -93,6 +94,7 @@ export class Issuer {
 
   /** @throws `ZkDilithiumError` `INVALID_KEY` if two keys have the same truncated id. */
   constructor(options: IssuerOptions) {
+    allowProxies(this);
     const known = ['name', 'keys', 'tokenType', 'authorize', 'basePath', 'cors'] as const;
     const fields = checkFields(options, 'options', known);
     const { name, keys, tokenType, authorize } = fields;
@@ -128,8 +130,9 @@ export class Issuer {
    * @throws `ZkDilithiumError` `INVALID_KEY` if two have the same truncated id.
    */
   setKeys(keys: readonly SigningKey[]): void {
-    this.#keys = indexKeys(keys, 'keys');
-    this.#publicKeys = undefined;
+    const self = unwrap(this);
+    self.#keys = indexKeys(keys, 'keys');
+    self.#publicKeys = undefined;
   }
 
   /**
@@ -138,14 +141,14 @@ export class Issuer {
    */
   async issue(request: Bytes): Promise<OwnedBytes> {
     const bytes = viewBytes(request, 'request');
-    const key = this.#findKey(bytes);
+    const key = unwrap(this).#findKey(bytes);
     if (typeof key === 'string') throw new ZkDilithiumError('INVALID_TOKEN_REQUEST', key);
     return sign(key, bytes);
   }
 
   /** The issuer directory. */
   async directory(): Promise<IssuerDirectory> {
-    return this.#service.directory();
+    return unwrap(this).#service.directory();
   }
 
   /** Serves the directory and `/token-request`. It is bound, so it can be passed as a handler. */

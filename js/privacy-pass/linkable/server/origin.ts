@@ -4,6 +4,7 @@ import { checkBoolean, checkFields, checkInteger, checkList } from '../../../sha
 import { toBase64url } from '../../../shared/base64url.js';
 import { viewBytes } from '../../../shared/byte-arguments.js';
 import { readBe16 } from '../../../shared/bytes.js';
+import { allowProxies, unwrap } from '../../../shared/proxies.js';
 import type { Bytes, OwnedBytes, VerifyingKey } from '../../../shared/types.js';
 import type { LoadableKey } from '../../../signer/key-brand.js';
 import {
@@ -128,6 +129,7 @@ export class Origin {
   #long: { window: TimeWindow; header: string } | undefined;
 
   constructor(options: OriginOptions) {
+    allowProxies(this);
     const fields = checkFields(options, 'options', OPTIONS);
     const { includeKey } = fields;
     const settings = checkOriginOptions(fields, 0);
@@ -152,19 +154,21 @@ export class Origin {
    * uses it with other settings. Requests make the same checks, so this only lets a start fail early.
    */
   ready(): Promise<void> {
-    return this.#redeemer.ready();
+    return unwrap(this).#redeemer.ready();
   }
 
   /** Replaces the issuer's keys. Challenges and spent tokens stay as they are. */
   setKeys(keys: readonly VerifyingKey[]): void {
-    this.#keys = checkKeys(keys, 'keys');
-    this.#long = undefined;
+    const self = unwrap(this);
+    self.#keys = checkKeys(keys, 'keys');
+    self.#long = undefined;
   }
 
   /** The current challenge, and the `WWW-Authenticate` value to send with status 401. */
   async challenge(): Promise<{ challenge: OwnedBytes; header: string }> {
-    const window = await this.#redeemer.loadCurrent();
-    const header = this.#header(window, this.#includeKey ?? true);
+    const self = unwrap(this);
+    const window = await self.#redeemer.loadCurrent();
+    const header = self.#header(window, self.#includeKey ?? true);
     return { challenge: window.challenge.slice(), header };
   }
 
@@ -186,11 +190,12 @@ export class Origin {
     handler: ProtectedHandler<{ ok: true }, Rest>,
     options: RouteOptions<RefusalReason> = {},
   ): (request: Request, ...rest: Rest) => Promise<Response> {
+    const self = unwrap(this);
     const gate = createTokenGate(
-      this.#visits,
-      () => this.#header(this.#redeemer.current(), this.#includeKey ?? false),
+      self.#visits,
+      () => self.#header(self.#redeemer.current(), self.#includeKey ?? false),
       async (token, onGenuine) =>
-        (await this.#redeemer.prepare()) ?? this.#redeem(token, onGenuine),
+        (await self.#redeemer.prepare()) ?? self.#redeem(token, onGenuine),
     );
     return guard(gate, handler, checkFields(options, 'options', ROUTE_OPTIONS));
   }
@@ -200,7 +205,7 @@ export class Origin {
    * @param token - A token's bytes, or a request's `Authorization` value.
    */
   async redeem(token: Bytes | string | null | undefined): Promise<Redemption> {
-    return this.#redeem(token);
+    return unwrap(this).#redeem(token);
   }
 
   async #redeem(token: unknown, onGenuine?: (ticket: Ticket) => void): Promise<Redemption> {

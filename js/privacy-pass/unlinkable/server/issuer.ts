@@ -7,6 +7,7 @@ import type {
   RevocationList,
 } from '../../../credentials/types.js';
 import { checkFields, checkFunction, checkInteger } from '../../../shared/arguments.js';
+import { allowProxies, unwrap } from '../../../shared/proxies.js';
 import { checkServerName } from '../../common/names.js';
 import { type CommonIssuerOptions, IssuerService } from '../../common/server/issuer-service.js';
 import type { IssuerDirectory } from '../../common/wire/issuer-http.js';
@@ -85,6 +86,7 @@ export class UnlinkableIssuer {
   #keys: CredentialIssuer[];
 
   constructor(options: UnlinkableIssuerOptions) {
+    allowProxies(this);
     const fields = checkFields(options, 'options', OPTIONS);
     this.name = checkServerName(fields.name, 'options.name');
     this.#keys = readCredentialIssuers(fields.keys, 'options.keys');
@@ -105,12 +107,12 @@ export class UnlinkableIssuer {
 
   /** Replaces the keys. */
   setKeys(keys: readonly CredentialIssuer[]): void {
-    this.#keys = readCredentialIssuers(keys, 'keys');
+    unwrap(this).#keys = readCredentialIssuers(keys, 'keys');
   }
 
   /** The issuer directory, whose keys are the bytes of each `IssuerInfo`. */
   async directory(): Promise<IssuerDirectory> {
-    return this.#service.directory();
+    return unwrap(this).#service.directory();
   }
 
   /**
@@ -126,12 +128,12 @@ export class UnlinkableIssuer {
    * @throws `RangeError` if a list is now too long to serve. The revocation is stored all the same.
    */
   async revoke(account: string): Promise<number> {
-    return this.#members.revoke(account);
+    return unwrap(this).#members.revoke(account);
   }
 
   /** A short-lived link to a wallet's page, with which one wallet enrols or renews as `account`. */
   async enrolmentLink(account: string, options: EnrolmentLinkOptions): Promise<string> {
-    return this.#members.createLink(account, options);
+    return unwrap(this).#members.createLink(account, options);
   }
 
   /**
@@ -140,12 +142,13 @@ export class UnlinkableIssuer {
    * @throws `RangeError` if some belong to other accounts, after it has loaded the rest.
    */
   async loadHolders(holders: Iterable<KnownHolder>): Promise<void> {
-    return this.#members.load(holders);
+    return unwrap(this).#members.load(holders);
   }
 
   /** The current list of each key, in their order, for origins that are given their lists by hand. */
   async revocationLists(): Promise<RevocationList[]> {
-    const made = await Promise.all(this.#keys.map((key) => this.#members.lists.get(key)));
+    const self = unwrap(this);
+    const made = await Promise.all(self.#keys.map((key) => self.#members.lists.get(key)));
     return made.map((each) => {
       if (each instanceof ListFullError) throw each;
       return each.list;

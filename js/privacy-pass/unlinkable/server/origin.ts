@@ -13,6 +13,7 @@ import { checkFields, checkFunction, checkInteger } from '../../../shared/argume
 import { toBase64url } from '../../../shared/base64url.js';
 import { viewBytes } from '../../../shared/byte-arguments.js';
 import { readBe16 } from '../../../shared/bytes.js';
+import { allowProxies, unwrap } from '../../../shared/proxies.js';
 import type { Bytes, OwnedBytes } from '../../../shared/types.js';
 import { canonicalName } from '../../common/names.js';
 import {
@@ -162,6 +163,7 @@ export class UnlinkableOrigin {
   readonly #keyring: Keyring;
 
   constructor(options: UnlinkableOriginOptions) {
+    allowProxies(this);
     const fields = checkFields(options, 'options', OPTIONS);
     const { verify = verifyPresentation, maxPending = 64, bodyTimeout = BODY_TIMEOUT } = fields;
     if (fields.store === undefined) {
@@ -205,13 +207,14 @@ export class UnlinkableOrigin {
    * checks, so this only lets a start fail early.
    */
   async ready(): Promise<void> {
-    await this.#redeemer.ready();
-    await this.#keyring.ready();
+    const self = unwrap(this);
+    await self.#redeemer.ready();
+    await self.#keyring.ready();
   }
 
   /** Replaces the issuer's keys, or with `issuerUrl` the pins. Challenges and spent tags stay as they are. */
   setKeys(keys: readonly IssuerInfo[]): void {
-    this.#keyring.setKeys(keys);
+    unwrap(this).#keyring.setKeys(keys);
   }
 
   /**
@@ -219,17 +222,17 @@ export class UnlinkableOrigin {
    * through the store. It rejects with the cause if one is refused, and the others are still taken.
    */
   setLists(lists: readonly (RevocationList | Bytes)[]): Promise<void> {
-    return this.#keyring.setLists(lists);
+    return unwrap(this).#keyring.setLists(lists);
   }
 
   /** Reads the keys and lists from `issuerUrl` now. It rejects with the cause if any is refused. */
   refresh(): Promise<void> {
-    return this.#keyring.refresh();
+    return unwrap(this).#keyring.refresh();
   }
 
   /** Stops the timer that reads from `issuerUrl`. A process can end without this. */
   close(): void {
-    this.#keyring.close();
+    unwrap(this).#keyring.close();
   }
 
   /**
@@ -241,17 +244,18 @@ export class UnlinkableOrigin {
     handler: ProtectedHandler<Visit, Rest>,
     options: UnlinkableRouteOptions = {},
   ): (request: Request, ...rest: Rest) => Promise<Response> {
+    const self = unwrap(this);
     const known = [...RULE_FIELDS, 'passLifetime', ...ENTRANCE_OPTIONS, ...ROUTE_OPTIONS] as const;
     const fields = checkFields(options, 'options', known);
-    const rules = this.#readRules(fields, 'options');
+    const rules = self.#readRules(fields, 'options');
     const lifetime = checkInteger(
       fields.passLifetime ?? 0,
       'options.passLifetime',
       0,
       MAX_DURATION,
     );
-    const route = this.#openRoute(rules, lifetime);
-    const gate = new PassGate(this.#gatehouse, route, checkEntranceOptions(fields));
+    const route = self.#openRoute(rules, lifetime);
+    const gate = new PassGate(self.#gatehouse, route, checkEntranceOptions(fields));
     return guard(gate, handler, fields);
   }
 
@@ -271,17 +275,19 @@ export class UnlinkableOrigin {
   async challenge(
     policy: RoutePolicy = {},
   ): Promise<{ challenge: OwnedBytes; header: string; lists: OwnedBytes }> {
-    const rules = this.#readRules(checkFields(policy, 'policy', RULE_FIELDS), 'policy');
-    const window = await this.#redeemer.loadCurrent();
-    const refused = await this.#keyring.prepare(true);
+    const self = unwrap(this);
+    const rules = self.#readRules(checkFields(policy, 'policy', RULE_FIELDS), 'policy');
+    const window = await self.#redeemer.loadCurrent();
+    const refused = await self.#keyring.prepare(true);
     if (refused) throw refused.cause;
-    const header = this.#header(window, rules, 0);
-    return { challenge: window.challenge.slice(), header, lists: this.#keyring.joinLists() };
+    const header = self.#header(window, rules, 0);
+    return { challenge: window.challenge.slice(), header, lists: self.#keyring.joinLists() };
   }
 
   /** Checks a token, and spends its tag. It throws only for a bad `policy`. */
   async redeem(token: Bytes, policy: RoutePolicy = {}): Promise<UnlinkableRedemption> {
-    const rules = this.#readRules(checkFields(policy, 'policy', RULE_FIELDS), 'policy');
+    const self = unwrap(this);
+    const rules = self.#readRules(checkFields(policy, 'policy', RULE_FIELDS), 'policy');
     let bytes: Uint8Array;
     try {
       // A copy, which the caller cannot change. One byte too many is enough to refuse it.
@@ -289,7 +295,7 @@ export class UnlinkableOrigin {
     } catch (cause) {
       return { ok: false, reason: 'malformed', cause };
     }
-    return this.#redeem<Visit>(bytes, rules, (attributes, _, id) => ({
+    return self.#redeem<Visit>(bytes, rules, (attributes, _, id) => ({
       ok: true,
       id,
       verdict: { ok: true, attributes },
