@@ -14,6 +14,7 @@ import { cleanText, readContent } from '../../common/wire/answers.js';
 import type { Wallet } from '../wallets/wallet.js';
 import { LISTS_TYPE, type RawList, refuseList, splitLists } from '../wire/lists.js';
 import { type Demand, MAX_KEYS } from '../wire/messages.js';
+import { explainAnswer } from './causes.js';
 
 /** By the ids of their keys, in base64url. Their signatures are yet to be checked. */
 export type KeyedLists = ReadonlyMap<string, RawList>;
@@ -63,10 +64,7 @@ export async function fetchLists(
   const joined = await readContent(response, expected).catch((cause: Error) => {
     exchange.signal?.throwIfAborted();
     if (cause instanceof RangeError) throw refuseLength(terms, 'more');
-    const advice =
-      response.status < 500
-        ? ". They are asked for at the route's own URL, so its guard must get GET requests too"
-        : '';
+    const advice = explainAnswer(response, { method: 'GET', name: 'request', answer: LISTS_TYPE });
     const message = `no revocation lists from ${terms.audience}: ${cleanText(cause.message)}${advice}`;
     throw new ZkDilithiumError('REVOCATIONS_UNAVAILABLE', message, { cause });
   });

@@ -5,8 +5,9 @@ import type { OwnedBytes } from '../../../shared/types.js';
 import type { Exchange } from '../../common/client/exchange.js';
 import { raceAbort } from '../../common/client/signals.js';
 import { cleanText, decodeText, readContent } from '../../common/wire/answers.js';
-import { discardBody, hasMediaType, readBody } from '../../common/wire/body.js';
+import { discardBody, readBody } from '../../common/wire/body.js';
 import { MAX_PASS_LENGTH, passHeader, REDEMPTION } from '../wire/messages.js';
+import { explainAnswer, type OwnRequest } from './causes.js';
 
 /** The statuses with which a protected route refuses a token. */
 const REFUSALS = [401, 408, 413, 429, 503];
@@ -17,18 +18,7 @@ const MAX_ATTEMPTS = 3;
 const isBusy = ({ status, headers }: Response): boolean =>
   status === 503 && headers.get('retry-after') === '1';
 
-/** What an answer that is neither a pass nor a refusal says about the way to the origin. */
-function explainAnswer(response: Response): string {
-  const { status } = response;
-  // A browser gives a redirect the status 0.
-  const hasMissedGuard = status < 400 || [404, 405, 501].includes(status);
-  if (hasMissedGuard && !hasMediaType(response, REDEMPTION.response)) {
-    return ". The token is posted to the route's own URL, so its guard must get POST requests too";
-  }
-  if (status >= 500) return '. The origin has failed, or a proxy cannot reach it';
-  if (status < 400) return '';
-  return '. Something in front of the guard refused the token, which is posted with no cookie and no Authorization';
-}
+const POST: OwnRequest = { method: 'POST', name: 'token', answer: REDEMPTION.response };
 
 /**
  * The `Authorization` value of a pass for the token, or else the origin's refusal.
@@ -55,7 +45,7 @@ export async function redeemToken(
     return passHeader(await readContent(response, expected));
   } catch (cause) {
     exchange.signal?.throwIfAborted();
-    const reason = cleanText((cause as Error).message) + explainAnswer(response);
+    const reason = cleanText((cause as Error).message) + explainAnswer(response, POST);
     const message = `no pass from ${url.host}: ${reason}`;
     throw new ZkDilithiumError('REDEMPTION_FAILED', message, { cause });
   }
