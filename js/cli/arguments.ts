@@ -56,7 +56,7 @@ function misuse(problem: string): never {
 }
 
 /** `parseArgs` would keep the last of several values, without a word. */
-function single(values: string[] | undefined, what: string): string | undefined {
+function takeOne(values: string[] | undefined, what: string): string | undefined {
   if (values && values.length > 1) misuse(`give one ${what}, not ${values.length}`);
   return values?.[0];
 }
@@ -103,22 +103,22 @@ export function parse(args: string[], typing: boolean): Request {
   if (stray) misuse(`${command} takes no --${stray}`);
 
   if (command === 'keygen') {
-    const name = single(operands, 'NAME') ?? '';
+    const name = takeOne(operands, 'NAME') ?? '';
     if (/(^-?|[/\\])$/.test(name)) misuse('keygen needs a NAME for its two files');
     return { command, name };
   }
   if (command === 'gate' || command === 'wallet') {
-    const config = single(values.config, '--config') ?? misuse(`${command} needs --config`);
+    const config = takeOne(values.config, '--config') ?? misuse(`${command} needs --config`);
     if (operands.length > 0) misuse(`${command} takes no FILE`);
     if (command === 'gate') return { command, config };
-    return { command, config, out: single(values.out, '--out') || misuse('wallet needs --out') };
+    return { command, config, out: takeOne(values.out, '--out') || misuse('wallet needs --out') };
   }
 
-  const key = single(values.key, '--key') ?? misuse(`${command} needs --key`);
-  const file = single(operands, 'FILE') ?? (typing ? misuse(`${command} needs a FILE`) : STANDARD);
+  const key = takeOne(values.key, '--key') ?? misuse(`${command} needs --key`);
+  const file = takeOne(operands, 'FILE') ?? (typing ? misuse(`${command} needs a FILE`) : STANDARD);
   const beside = file === STANDARD ? undefined : `${file}.sig`;
   const signature =
-    single(values.signature, '--signature') ??
+    takeOne(values.signature, '--signature') ??
     beside ??
     (command === 'sign' ? STANDARD : misuse('to verify standard input, give --signature'));
   const inputs = command === 'sign' ? [file, key] : [file, key, signature];
@@ -130,6 +130,6 @@ export function parse(args: string[], typing: boolean): Request {
     file,
     key,
     signature,
-    context: encodeContext(single(values.context, '--context') ?? ''),
+    context: encodeContext(takeOne(values.context, '--context') ?? ''),
   };
 }

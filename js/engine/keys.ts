@@ -37,7 +37,7 @@ export function withKey<T>(key: PublicKey, task: (workspace: Workspace) => T): T
   });
 }
 
-function loader(op: number, bytes: Uint8Array, name?: string): PublicKey['load'] {
+function createLoader(op: number, bytes: Uint8Array, name?: string): PublicKey['load'] {
   return (w) => {
     w.put(bytes);
     w.run(op, 0, name);
@@ -47,17 +47,17 @@ function loader(op: number, bytes: Uint8Array, name?: string): PublicKey['load']
 // The next three keys only refer to their bytes, which each use reads and checks again.
 
 export function seededKey(engine: Engine, seed: Uint8Array): SecretKey {
-  return { engine, isSecret: true, load: loader(Op.Generate, seed) };
+  return { engine, isSecret: true, load: createLoader(Op.Generate, seed) };
 }
 
 /** @param name - What an error calls the bytes. */
 export function encodedSecretKey(engine: Engine, bytes: Uint8Array, name = 'secretKey'): SecretKey {
-  return { engine, isSecret: true, load: loader(Op.ImportSecret, bytes, name) };
+  return { engine, isSecret: true, load: createLoader(Op.ImportSecret, bytes, name) };
 }
 
 /** @param name - What an error calls the bytes. */
 export function encodedPublicKey(engine: Engine, bytes: Uint8Array, name = 'publicKey'): PublicKey {
-  return { engine, load: loader(Op.ImportPublic, bytes, name) };
+  return { engine, load: createLoader(Op.ImportPublic, bytes, name) };
 }
 
 function keepPublic(engine: Engine, expanded: Uint8Array): PublicKey {

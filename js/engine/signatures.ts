@@ -101,7 +101,7 @@ export interface Reader {
   finish(): OwnedBytes;
 }
 
-function reader(
+function openReader(
   key: PublicKey,
   op: number,
   context: Uint8Array,
@@ -127,11 +127,11 @@ function reader(
 }
 
 /** {@link computeMu}, in pieces. */
-export function muReader(key: PublicKey, context: Uint8Array): Reader {
-  return reader(key, Op.BeginMu, context, (w) => w.take(Op.Mu));
+export function openMuReader(key: PublicKey, context: Uint8Array): Reader {
+  return openReader(key, Op.BeginMu, context, (w) => w.take(Op.Mu));
 }
 
 /** {@link sign}, in pieces. */
-export function signingReader(key: SecretKey, context: Uint8Array, rnd: Uint8Array): Reader {
-  return reader(key, Op.BeginSign, context, (w) => signHashed(w, rnd));
+export function openSigningReader(key: SecretKey, context: Uint8Array, rnd: Uint8Array): Reader {
+  return openReader(key, Op.BeginSign, context, (w) => signHashed(w, rnd));
 }

@@ -17,7 +17,7 @@ import { lengths } from '../shared/lengths.js';
 import { randomBytes } from '../shared/random.js';
 import type { Api, BackendName, Bytes, KernelName, KeyPair, OwnedBytes } from '../shared/types.js';
 import { wipeAfter } from '../shared/wipe.js';
-import { keyClasses } from './keys.js';
+import { createKeyClasses } from './keys.js';
 import { viewMessage, viewSigned } from './messages.js';
 import { readContextOption, SIGN_OPTIONS, withSignOptions } from './options.js';
 
@@ -62,7 +62,7 @@ function bind(engine: () => Engine, withBackend: Api['withBackend']): Api {
     lengths,
     backend,
     withBackend,
-    ...keyClasses(engine),
+    ...createKeyClasses(engine),
     ZkDilithiumError,
   });
 }

@@ -52,7 +52,9 @@ const NOT_CLONEABLE: unique symbol = Symbol(
 );
 
 /** The key classes of one back end. */
-export function keyClasses(engine: () => Engine): Pick<types.Api, 'SigningKey' | 'VerifyingKey'> {
+export function createKeyClasses(
+  engine: () => Engine,
+): Pick<types.Api, 'SigningKey' | 'VerifyingKey'> {
   class VerifyingKey implements LoadableKey {
     readonly notCloneable = NOT_CLONEABLE;
     readonly #key: PublicKey;

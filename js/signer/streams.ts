@@ -1,7 +1,7 @@
 /** Signing and verifying a message of any length, as it arrives. */
 
 import type { ExpandedSecretKey, PublicKey } from '../engine/keys.js';
-import { muReader, signingReader, verifyMu } from '../engine/signatures.js';
+import { openMuReader, openSigningReader, verifyMu } from '../engine/signatures.js';
 import { viewBytes } from '../shared/byte-arguments.js';
 import { describe } from '../shared/describe.js';
 import { lengths } from '../shared/lengths.js';
@@ -87,7 +87,7 @@ export async function signStream(
   const context = readContext(options, usage);
   const rnd = chooseRnd(options, usage);
   try {
-    const reader = signingReader(key, context, rnd);
+    const reader = openSigningReader(key, context, rnd);
     await drain(source, options, usage, (piece) => {
       key.mustBeAlive();
       reader.update(piece);
@@ -108,7 +108,7 @@ export async function verifyStream(
   const options = readOptions(rest, OPTIONS, usage);
   // One byte too many is enough to keep a long signature invalid.
   const copy = viewBytes(signature, 'signature', usage).slice(0, lengths.signature + 1);
-  const reader = muReader(key, readContext(options, usage));
+  const reader = openMuReader(key, readContext(options, usage));
   await drain(source, options, usage, reader.update);
   return verifyMu(key, copy, reader.finish());
 }

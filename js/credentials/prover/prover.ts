@@ -27,7 +27,7 @@ export interface Prover {
 
 const SEED_LENGTH = 32;
 
-function failure({ name }: Binding, problem: string, cause?: unknown): ZkDilithiumError {
+function blameProver({ name }: Binding, problem: string, cause?: unknown): ZkDilithiumError {
   return new ZkDilithiumError('INTERNAL', `the ${name} prover failed: ${problem}`, { cause });
 }
 
@@ -36,9 +36,9 @@ async function run(binding: Binding, job: Job): Promise<Outcome> {
   try {
     outcome = await binding.run(job);
   } catch (cause) {
-    throw cause instanceof ZkDilithiumError ? cause : failure(binding, String(cause), cause);
+    throw cause instanceof ZkDilithiumError ? cause : blameProver(binding, String(cause), cause);
   }
-  if (outcome === Refusal.BadArgument) throw failure(binding, 'it refused checked arguments');
+  if (outcome === Refusal.BadArgument) throw blameProver(binding, 'it refused checked arguments');
   return outcome;
 }
 
@@ -72,7 +72,7 @@ export function createProver(best: () => Promise<Binding>, spare?: () => Promise
         if (typeof outcome !== 'number') load = spare;
       }
       if (typeof outcome !== 'number') return outcome;
-      throw failure(binding, 'its proof did not verify, and was not handed out');
+      throw blameProver(binding, 'its proof did not verify, and was not handed out');
     },
 
     async verify(presentation, info, policy) {

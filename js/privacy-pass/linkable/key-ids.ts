@@ -18,7 +18,7 @@ export function truncatedKeyId(key: VerifyingKey): number {
   return keyId(key)[31] as number;
 }
 
-export function verifyingKeyOf(value: unknown, name: string): LoadableKey {
+export function checkVerifyingKey(value: unknown, name: string): LoadableKey {
   if (isVerifyingKey(value)) return value;
   const given = isSigningKey(value)
     ? 'a SigningKey: pass its verifyingKey'
@@ -26,7 +26,7 @@ export function verifyingKeyOf(value: unknown, name: string): LoadableKey {
   throw new TypeError(`${name} must be a VerifyingKey, not ${given}`);
 }
 
-export function signingKeyOf(value: unknown, name: string): SigningKey {
+export function checkSigningKey(value: unknown, name: string): SigningKey {
   if (isSigningKey(value)) return value;
   const given = isVerifyingKey(value) ? 'a VerifyingKey' : describe(value);
   throw new TypeError(`${name} must be a SigningKey, not ${given}`);

@@ -22,7 +22,7 @@ export function deriveR(key: LoadableKey, blind: Uint8Array): OwnedBytes {
 }
 
 /** The μ that the issuer signs. `token` may lack its signature, and its `r` must be in the field. */
-export function commitmentOf(key: LoadableKey, token: Uint8Array): OwnedBytes {
+export function computeCommitment(key: LoadableKey, token: Uint8Array): OwnedBytes {
   const publicKey = key[ENGINE_KEY]();
   return wipeAfter(new Uint32Array(2 * OPENING_LENGTH), (opening) => {
     const input = token.subarray(0, R_AT);
@@ -35,5 +35,5 @@ export function commitmentOf(key: LoadableKey, token: Uint8Array): OwnedBytes {
 
 /** Whether a token's signature verifies. Its `r` must be in the field. */
 export function isSigned(key: LoadableKey, token: Uint8Array): boolean {
-  return key.verifyMu(token.subarray(SIGNATURE_AT), commitmentOf(key, token));
+  return key.verifyMu(token.subarray(SIGNATURE_AT), computeCommitment(key, token));
 }

@@ -76,7 +76,7 @@ class Scanner {
 }
 
 /** The parameters of each `PrivateToken` entry in a field; `undefined` for a malformed entry. */
-export function privateTokenEntries(field: string): (AuthParameters | undefined)[] {
+export function parseTokenEntries(field: string): (AuthParameters | undefined)[] {
   const scanner = new Scanner(field);
   const entries: (AuthParameters | undefined)[] = [];
   let current: AuthParameters | undefined;

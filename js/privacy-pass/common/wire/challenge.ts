@@ -48,7 +48,7 @@ export function encodeTokenChallenge(challenge: TokenChallenge<Bytes>): OwnedByt
   );
 }
 
-function malformed(cause: string): ZkDilithiumError {
+function blameChallenge(cause: string): ZkDilithiumError {
   return new ZkDilithiumError('INVALID_CHALLENGE', `challenge is malformed: ${cause}`);
 }
 
@@ -59,7 +59,7 @@ function malformed(cause: string): ZkDilithiumError {
 export function decodeTokenChallenge(challenge: Bytes): TokenChallenge<OwnedBytes> {
   let rest = viewBytes(challenge, 'challenge');
   const take = (length: number): OwnedBytes => {
-    if (length > rest.length) throw malformed('it ends too soon');
+    if (length > rest.length) throw blameChallenge('it ends too soon');
     const taken = rest.slice(0, length);
     rest = rest.subarray(length);
     return taken;
@@ -71,12 +71,12 @@ export function decodeTokenChallenge(challenge: Bytes): TokenChallenge<OwnedByte
   const redemptionContext = take(take(1)[0] as number);
   const origins = takeText();
   const originInfo = origins === '' ? [] : origins.split(',');
-  if (rest.length > 0) throw malformed('it has trailing bytes');
+  if (rest.length > 0) throw blameChallenge('it has trailing bytes');
   if (!isContextLength(redemptionContext.length)) {
-    throw malformed('its redemption context has neither 0 nor 32 bytes');
+    throw blameChallenge('its redemption context has neither 0 nor 32 bytes');
   }
   if (![issuerName, ...originInfo].every(isServerName)) {
-    throw malformed('one of its names is not a host with an optional port');
+    throw blameChallenge('one of its names is not a host with an optional port');
   }
   return { tokenType, issuerName, redemptionContext, originInfo };
 }

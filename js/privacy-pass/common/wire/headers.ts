@@ -5,7 +5,7 @@ import { fromBase64url, toBase64url } from '../../../shared/base64url.js';
 import { viewBytes } from '../../../shared/byte-arguments.js';
 import { ZkDilithiumError } from '../../../shared/errors.js';
 import type { Bytes, OwnedBytes } from '../../../shared/types.js';
-import { type AuthParameters, privateTokenEntries } from './auth-syntax.js';
+import { type AuthParameters, parseTokenEntries } from './auth-syntax.js';
 
 /** The longest values that are read, in characters. */
 export const MAX_AUTHORIZATION = 16_384;
@@ -63,7 +63,7 @@ export interface Offer extends ChallengeParameters<OwnedBytes> {
 }
 
 export function parseOffers(field: string): Offer[] {
-  return privateTokenEntries(field).flatMap((entry) => {
+  return parseTokenEntries(field).flatMap((entry) => {
     const challenge = readParameter(entry, 'challenge');
     const tokenKey = readParameter(entry, 'token-key');
     if (!entry || !challenge || (entry.has('token-key') && !tokenKey)) return [];

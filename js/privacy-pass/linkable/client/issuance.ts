@@ -4,7 +4,7 @@ import { wasm } from '../../../engine/wasm.js';
 import { equal } from '../../../shared/bytes.js';
 import { lengths } from '../../../shared/lengths.js';
 import type { OwnedBytes, VerifyingKey, VerifyingKeyClass } from '../../../shared/types.js';
-import { keyClasses } from '../../../signer/keys.js';
+import { createKeyClasses } from '../../../signer/keys.js';
 import { requestCacheMode } from '../../common/client/privacy.js';
 import {
   askIssuer,
@@ -27,7 +27,7 @@ import { createTokenRequest, type PendingToken } from './token-request.js';
 let keyClass: VerifyingKeyClass | undefined;
 
 function importKey(bytes: Uint8Array): VerifyingKey {
-  keyClass ??= keyClasses(() => wasm.best()).VerifyingKey;
+  keyClass ??= createKeyClasses(() => wasm.best()).VerifyingKey;
   return keyClass.fromBytes(bytes);
 }
 

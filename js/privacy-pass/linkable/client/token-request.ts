@@ -10,8 +10,8 @@ import type { Bytes, OwnedBytes, VerifyingKey } from '../../../shared/types.js';
 import { wipeAfter } from '../../../shared/wipe.js';
 import { decodeTokenChallenge } from '../../common/wire/challenge.js';
 import { sha256 } from '../../common/wire/sha256.js';
-import { keyId, truncatedKeyId, verifyingKeyOf } from '../key-ids.js';
-import { commitmentOf, deriveR } from '../opening.js';
+import { checkVerifyingKey, keyId, truncatedKeyId } from '../key-ids.js';
+import { computeCommitment, deriveR } from '../opening.js';
 
 /** Fixed values in place of fresh ones, for tests. Each must be secret, random and used once. */
 export interface TokenRequestOptions {
@@ -42,7 +42,7 @@ export async function createTokenRequest(
   key: VerifyingKey,
   options: TokenRequestOptions = {},
 ): Promise<PendingToken> {
-  const loadable = verifyingKeyOf(key, 'key');
+  const loadable = checkVerifyingKey(key, 'key');
   const { nonce, blind } = checkFields(options, 'options', ['nonce', 'blind']);
   const copyOrDraw = (value: unknown, name: string): Uint8Array =>
     value === undefined ? randomBytes(32) : viewSizedBytes(value, name, 32).slice();
@@ -51,7 +51,7 @@ export async function createTokenRequest(
   const input = concat(type, copyOrDraw(nonce, 'options.nonce'), sha256(encoded), keyId(key));
   const r = wipeAfter(copyOrDraw(blind, 'options.blind'), (bytes) => deriveR(loadable, bytes));
   const unsigned = wipeAfter(r, () => concat(input, r));
-  const mu = commitmentOf(loadable, unsigned);
+  const mu = computeCommitment(loadable, unsigned);
   return {
     request: concat(type, [truncatedKeyId(key)], mu),
     async finalize(response) {

@@ -15,7 +15,7 @@ import {
   IssuerService,
 } from '../../common/server/issuer-service.js';
 import { type IssuerDirectory, SINGLE } from '../../common/wire/issuer-http.js';
-import { signingKeyOf, truncatedKeyId } from '../key-ids.js';
+import { checkSigningKey, truncatedKeyId } from '../key-ids.js';
 import { isInField } from '../opening.js';
 import {
   BATCH,
@@ -51,7 +51,7 @@ export interface IssuerOptions extends CommonIssuerOptions {
 /** By truncated id, in order of preference. */
 function indexKeys(value: unknown, name: string): Map<number, SigningKey> {
   const keys = new Map<number, SigningKey>();
-  for (const [index, key] of checkList(value, name, 1, signingKeyOf).entries()) {
+  for (const [index, key] of checkList(value, name, 1, checkSigningKey).entries()) {
     const id = truncatedKeyId(key.verifyingKey);
     const earlier = [...keys.keys()].indexOf(id);
     if (earlier >= 0) {

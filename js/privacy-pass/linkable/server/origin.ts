@@ -27,7 +27,7 @@ import {
 import { type Ticket, Visits } from '../../common/server/visits.js';
 import type { TimeWindow } from '../../common/server/windows.js';
 import { encodeWwwAuthenticate, MAX_AUTHORIZATION } from '../../common/wire/headers.js';
-import { keyId, verifyingKeyOf } from '../key-ids.js';
+import { checkVerifyingKey, keyId } from '../key-ids.js';
 import { isInField, isSigned } from '../opening.js';
 import { findToken } from '../wire/authorization.js';
 import { DIGEST_AT, KEY_ID_AT, NONCE_AT, R_AT, SIGNATURE_AT, TOKEN_LENGTH } from '../wire/token.js';
@@ -114,7 +114,7 @@ function readToken(presented: unknown, tokenType: number): Uint8Array | Redempti
 }
 
 function checkKeys(keys: unknown, name: string): TrustedKey<LoadableKey>[] {
-  return checkList(keys, name, 1, verifyingKeyOf).map((key) => ({ key, id: keyId(key) }));
+  return checkList(keys, name, 1, checkVerifyingKey).map((key) => ({ key, id: keyId(key) }));
 }
 
 /** Asks for linkable tokens, and accepts each once. */
@@ -168,11 +168,11 @@ export class Origin {
   async challenge(): Promise<{ challenge: OwnedBytes; header: string }> {
     const self = unwrap(this);
     const window = await self.#redeemer.loadCurrent();
-    const header = self.#header(window, self.#includeKey ?? true);
+    const header = self.#writeChallenge(window, self.#includeKey ?? true);
     return { challenge: window.challenge.slice(), header };
   }
 
-  #header(window: TimeWindow, includeKey: boolean): string {
+  #writeChallenge(window: TimeWindow, includeKey: boolean): string {
     const offer = { challenge: window.challenge, maxAge: this.#maxAge };
     if (!includeKey) return encodeWwwAuthenticate([offer]);
     if (this.#long?.window !== window) {
@@ -193,7 +193,7 @@ export class Origin {
     const self = unwrap(this);
     const gate = createTokenGate(
       self.#visits,
-      () => self.#header(self.#redeemer.current(), self.#includeKey ?? false),
+      () => self.#writeChallenge(self.#redeemer.current(), self.#includeKey ?? false),
       async (token, onGenuine) =>
         (await self.#redeemer.prepare()) ?? self.#redeem(token, onGenuine),
     );

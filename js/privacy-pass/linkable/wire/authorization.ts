@@ -6,7 +6,7 @@ import { viewSizedBytes } from '../../../shared/byte-arguments.js';
 import { readBe16 } from '../../../shared/bytes.js';
 import { ZkDilithiumError } from '../../../shared/errors.js';
 import type { Bytes, OwnedBytes } from '../../../shared/types.js';
-import { privateTokenEntries } from '../../common/wire/auth-syntax.js';
+import { parseTokenEntries } from '../../common/wire/auth-syntax.js';
 import { checkHeader, MAX_AUTHORIZATION, readParameter } from '../../common/wire/headers.js';
 import { TOKEN_LENGTH } from './token.js';
 import { checkTokenType } from './token-type.js';
@@ -22,7 +22,7 @@ export function findToken(
   tokenType: number,
 ): OwnedBytes | 'missing' | 'malformed' | 'wrong-type' {
   let reason: 'missing' | 'malformed' | 'wrong-type' = 'missing';
-  for (const entry of privateTokenEntries(field)) {
+  for (const entry of parseTokenEntries(field)) {
     const token = readParameter(entry, 'token');
     if (!token || token.length < 2) reason = 'malformed';
     else if (readBe16(token) === tokenType) return token;

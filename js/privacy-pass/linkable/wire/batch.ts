@@ -14,39 +14,39 @@ export const BATCH: MediaTypes = {
 export const MAX_BATCH = 100;
 
 /** A length as QUIC writes it (RFC 9000, 16), in as few bytes as it can. The top two bits say how many. */
-function lengthPrefix(length: number): number[] {
+function encodeLength(length: number): number[] {
   if (length < 0x40) return [length];
   if (length < 0x4000) return be16(0x4000 | length);
   return [...be16(0x8000 | (length >> 16)), ...be16(length & 0xffff)];
 }
 
-const withPrefix = (length: number): number => lengthPrefix(length).length + length;
+const measureVector = (length: number): number => encodeLength(length).length + length;
 
-function vector(items: ArrayLike<number>[]): OwnedBytes {
+function encodeVector(items: ArrayLike<number>[]): OwnedBytes {
   const content = concat(...items);
-  return concat(lengthPrefix(content.length), content);
+  return concat(encodeLength(content.length), content);
 }
 
 /** What follows the prefix, if that is the shortest one for exactly these bytes. */
-function contentOf(bytes: Uint8Array): Uint8Array | undefined {
+function decodeVector(bytes: Uint8Array): Uint8Array | undefined {
   const content = bytes.subarray(1 << ((bytes[0] ?? 0) >> 6));
-  const prefix = Uint8Array.from(lengthPrefix(content.length));
-  return withPrefix(content.length) === bytes.length && matchesAt(bytes, prefix)
+  const prefix = Uint8Array.from(encodeLength(content.length));
+  return measureVector(content.length) === bytes.length && matchesAt(bytes, prefix)
     ? content
     : undefined;
 }
 
-export const batchRequestLength = (count: number): number => withPrefix(count * REQUEST_LENGTH);
+export const batchRequestLength = (count: number): number => measureVector(count * REQUEST_LENGTH);
 
 /** The most that the answer to `count` requests can have. */
 export const batchResponseLength = (count: number): number =>
-  withPrefix(count * (3 + lengths.signature));
+  measureVector(count * (3 + lengths.signature));
 
-export const encodeBatchRequest: (requests: Uint8Array[]) => OwnedBytes = vector;
+export const encodeBatchRequest: (requests: Uint8Array[]) => OwnedBytes = encodeVector;
 
 /** The requests, unless the batch is malformed or holds another token type. */
 export function decodeBatchRequest(bytes: Uint8Array, tokenType: number): Uint8Array[] | undefined {
-  const content = contentOf(bytes);
+  const content = decodeVector(bytes);
   if (!content || content.length % REQUEST_LENGTH !== 0) return undefined;
   const requests = Array.from({ length: content.length / REQUEST_LENGTH }, (_, index) =>
     content.subarray(index * REQUEST_LENGTH, (index + 1) * REQUEST_LENGTH),
@@ -59,7 +59,7 @@ export function encodeBatchResponse(
   signatures: (Uint8Array | undefined)[],
   tokenType: number,
 ): OwnedBytes {
-  return vector(signatures.map((each) => (each ? concat([1], be16(tokenType), each) : [0])));
+  return encodeVector(signatures.map((each) => (each ? concat([1], be16(tokenType), each) : [0])));
 }
 
 export function decodeBatchResponse(
@@ -68,7 +68,7 @@ export function decodeBatchResponse(
 ): (Uint8Array | undefined)[] | undefined {
   const present = concat([1], be16(tokenType));
   const signatures: (Uint8Array | undefined)[] = [];
-  let rest = contentOf(bytes);
+  let rest = decodeVector(bytes);
   while (rest && rest.length > 0) {
     const length = rest[0] === 0 ? 1 : present.length + lengths.signature;
     if (length > 1 && (rest.length < length || !matchesAt(rest, present))) return undefined;

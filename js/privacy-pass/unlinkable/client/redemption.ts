@@ -6,7 +6,7 @@ import type { Exchange } from '../../common/client/exchange.js';
 import { raceAbort } from '../../common/client/signals.js';
 import { cleanText, decodeText, readContent } from '../../common/wire/answers.js';
 import { discardBody, readBody } from '../../common/wire/body.js';
-import { MAX_PASS_LENGTH, passHeader, REDEMPTION } from '../wire/messages.js';
+import { encodePassHeader, MAX_PASS_LENGTH, REDEMPTION } from '../wire/messages.js';
 import { explainAnswer, type OwnRequest } from './causes.js';
 
 /** The statuses with which a protected route refuses a token. */
@@ -42,7 +42,7 @@ export async function redeemToken(
   if (REFUSALS.includes(response.status)) return response;
   try {
     const expected = { maxLength: MAX_PASS_LENGTH, mediaType: REDEMPTION.response };
-    return passHeader(await readContent(response, expected));
+    return encodePassHeader(await readContent(response, expected));
   } catch (cause) {
     exchange.signal?.throwIfAborted();
     const reason = cleanText((cause as Error).message) + explainAnswer(response, POST);

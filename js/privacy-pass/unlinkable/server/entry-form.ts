@@ -4,7 +4,7 @@ import { fromUtf8 } from '../../../shared/utf8.js';
 import { type HttpRefusal, isOurFault, reportRefusal } from '../../common/server/guard.js';
 import { buildRefusal } from '../../common/server/http.js';
 import { refuse } from '../../common/server/redeemer.js';
-import { privateTokenEntries } from '../../common/wire/auth-syntax.js';
+import { parseTokenEntries } from '../../common/wire/auth-syntax.js';
 import { hasMediaType } from '../../common/wire/body.js';
 import { FORM_TYPE } from '../../common/wire/entry.js';
 import { MAX_TOKEN_LENGTH } from '../wire/messages.js';
@@ -39,7 +39,7 @@ async function tryEntry(
   const form = await readForm(request, attempt.entrance);
   if (!(form instanceof URLSearchParams)) return form;
   const [token, challenge] = [form.get('token'), form.get('challenge')];
-  const mark = privateTokenEntries(challenge ?? '')[0]?.get('entrance') ?? '';
+  const mark = parseTokenEntries(challenge ?? '')[0]?.get('entrance') ?? '';
   const [id = '', ...outer] = mark.split('.');
   const named = entrances.get(id);
   attempt.entrance = named ?? attempt.entrance;

@@ -280,7 +280,7 @@ export class UnlinkableOrigin {
     const window = await self.#redeemer.loadCurrent();
     const refused = await self.#keyring.prepare(true);
     if (refused) throw refused.cause;
-    const header = self.#header(window, rules, 0);
+    const header = self.#writeChallenge(window, rules, 0);
     return { challenge: window.challenge.slice(), header, lists: self.#keyring.joinLists() };
   }
 
@@ -327,7 +327,7 @@ export class UnlinkableOrigin {
       intake: this.#intake,
       redeemer: this.#redeemer,
       screen: (request) => this.#screen(request),
-      challenge: () => this.#header(this.#redeemer.current(), rules, lifetime),
+      challenge: () => this.#writeChallenge(this.#redeemer.current(), rules, lifetime),
       redeem: (token, finish) => this.#redeem(token, rules, finish),
       trusts: (keyId) => this.#keyring.keys.some(({ id }) => toBase64url(id) === keyId),
       vary: (others) => this.#openRoute(others, lifetime),
@@ -343,7 +343,11 @@ export class UnlinkableOrigin {
       : answerListRequest(this.#keyring.joinLists());
   }
 
-  #header({ challenge, start }: TimeWindow, rules: RouteRules, passLifetime: number): string {
+  #writeChallenge(
+    { challenge, start }: TimeWindow,
+    rules: RouteRules,
+    passLifetime: number,
+  ): string {
     const keyring = this.#keyring;
     const served = keyring.serve(selectFittingKeys(keyring.keys, rules, start));
     const terms = { ...this.#quota, rules, passLifetime, needsList: keyring.needsLists };
@@ -364,13 +368,13 @@ export class UnlinkableOrigin {
       if (refused) return refused;
       const fitting = selectFittingKeys(this.#keyring.keys, rules, this.#redeemer.now());
       const keys = this.#keyring.serve(fitting);
-      return await this.#redeemer.redeem(token, keys, this.#proofCheck(rules, finish));
+      return await this.#redeemer.redeem(token, keys, this.#createProofCheck(rules, finish));
     } catch (cause) {
       return explainFailure(cause);
     }
   }
 
-  #proofCheck<Verdict extends { ok: true }>(
+  #createProofCheck<Verdict extends { ok: true }>(
     rules: RouteRules,
     finish: Finish<Verdict>,
   ): TokenCheck<ServedKey['key'], Verdict, UnlinkableRefusalReason> {

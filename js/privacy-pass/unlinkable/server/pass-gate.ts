@@ -16,12 +16,12 @@ import { buildIssued, readUrl } from '../../common/server/http.js';
 import { type Redeemer, type Refusal, refuse } from '../../common/server/redeemer.js';
 import { type Ticket, Visits } from '../../common/server/visits.js';
 import { MAX_SKEW } from '../../common/skew.js';
-import { type AuthParameters, privateTokenEntries } from '../../common/wire/auth-syntax.js';
+import { type AuthParameters, parseTokenEntries } from '../../common/wire/auth-syntax.js';
 import { hasMediaType } from '../../common/wire/body.js';
 import { ENTER_PATH } from '../../common/wire/entry.js';
 import { MAX_AUTHORIZATION, readParameter } from '../../common/wire/headers.js';
 import { admitsShown } from '../wire/conjunction.js';
-import { MAX_PASS_LENGTH, passHeader, REDEMPTION } from '../wire/messages.js';
+import { encodePassHeader, MAX_PASS_LENGTH, REDEMPTION } from '../wire/messages.js';
 import { Entrance, type EntranceOptions } from './entrance.js';
 import { takeForm } from './entry-form.js';
 import { addStatus, type PassRoute } from './pass-route.js';
@@ -95,7 +95,7 @@ export class PassGate implements Gate<Admitted> {
           : this.#checkPolicy(admitted, request);
       }
       const field = request.headers.get('authorization') ?? '';
-      const entries = field.length > MAX_AUTHORIZATION ? [undefined] : privateTokenEntries(field);
+      const entries = field.length > MAX_AUTHORIZATION ? [undefined] : parseTokenEntries(field);
       if (request.method === 'POST' && hasMediaType(request, REDEMPTION.request)) {
         return await this.#takeToken(request, entries[0]);
       }
@@ -204,7 +204,7 @@ export class PassGate implements Gate<Admitted> {
           path: lasts ? undefined : digestPath(request),
           shown: { ...earlier?.shown, [policy]: attributes },
         });
-        if (passHeader(pass).length > MAX_PASS_LENGTH) return refuse('too-long');
+        if (encodePassHeader(pass).length > MAX_PASS_LENGTH) return refuse('too-long');
         const id = earlier ? `step:${earlier.id}` : tag;
         return { ok: true, id, verdict: { ok: true, pass } };
       },

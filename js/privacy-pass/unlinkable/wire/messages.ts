@@ -77,27 +77,29 @@ export function encodeDemand(demand: Demand): string {
   ].join(', ');
 }
 
-const malformed = (what: string): ZkDilithiumError =>
+const blameChallenge = (what: string): ZkDilithiumError =>
   new ZkDilithiumError('INVALID_CHALLENGE', `the challenge has no well-formed ${what}`);
 
 /** @throws `ZkDilithiumError` `INVALID_CHALLENGE`, whose message quotes nothing from the origin. */
 export function decodeDemand({ challenge, entry }: Offer): Demand {
-  function parsed<T>(name: string, parse: (name: string) => T): T {
+  function parseField<T>(name: string, parse: (name: string) => T): T {
     try {
       return parse(name);
     } catch {
-      throw malformed(name);
+      throw blameChallenge(name);
     }
   }
   const integer = (name: string, most: number): number =>
-    parsed(name, () => checkInteger(Number(/^\d+$/.exec(entry.get(name) ?? '')), name, 1, most));
+    parseField(name, () =>
+      checkInteger(Number(/^\d+$/.exec(entry.get(name) ?? '')), name, 1, most),
+    );
 
   const windowLength = integer('window-length', MAX_DURATION);
   const windowStart = integer('window-start', 2 ** 40);
-  if (windowStart % windowLength !== 0) throw malformed('window-start');
+  if (windowStart % windowLength !== 0) throw blameChallenge('window-start');
   const ids = readParameter(entry, 'key-ids');
   if (!ids || ids.length % ID_LENGTH !== 0 || ids.length > MAX_KEYS * ID_LENGTH) {
-    throw malformed('key-ids');
+    throw blameChallenge('key-ids');
   }
   return {
     challenge,
@@ -107,7 +109,9 @@ export function decodeDemand({ challenge, entry }: Offer): Demand {
     windowStart,
     windowLength,
     limit: integer('rate-limit', MAX_LIMIT),
-    rules: parsed('policy', (name) => decodeRules(readParameter(entry, name) ?? new Uint8Array(0))),
+    rules: parseField('policy', (name) =>
+      decodeRules(readParameter(entry, name) ?? new Uint8Array(0)),
+    ),
     passLifetime: entry.has('pass-lifetime') ? integer('pass-lifetime', MAX_DURATION) : 0,
     needsList: entry.has('revocation') && integer('revocation', 1) === 1,
   };
@@ -164,6 +168,6 @@ export function encodeUnlinkableToken(
 }
 
 /** The `Authorization` value that presents a pass. */
-export function passHeader(pass: Uint8Array): string {
+export function encodePassHeader(pass: Uint8Array): string {
   return `PrivateToken pass="${toBase64url(pass)}"`;
 }
