@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import * as wasm from 'zkdilithium';
 import * as native from 'zkdilithium/native';
 import { commit, poseidon, witness } from 'zkdilithium/zk';
+import { examplesOf } from './privacy-pass/examples.js';
 import { everyBackend } from './support/backends.js';
 import { fromHex, loadVectors, toHex } from './support/vectors.js';
 
@@ -118,5 +119,14 @@ describe.each(everyBackend(wasm, native))('with a %s key', (_, { SigningKey }) =
     expect(() => witness(key, signature, mu.with(71, 0xff))).toThrow(
       expect.objectContaining({ code: 'INVALID_MU' }),
     );
+  });
+});
+
+describe('the reference', async () => {
+  const { names, check } = await examplesOf('api.md');
+
+  test('its one example runs', () => {
+    expect(names).toBe('proof.mjs');
+    check('proof.mjs');
   });
 });

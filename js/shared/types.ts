@@ -3,7 +3,10 @@
 
 import type { ZkDilithiumError } from './errors.js';
 
-/** Input bytes. A string is never accepted: encode it with `TextEncoder` first. */
+/**
+ * Input bytes, from any realm, shared or not. A buffer that was detached or shrunk is a `TypeError`.
+ * So is a string: encode it with `TextEncoder` first.
+ */
 export type Bytes = Uint8Array | ArrayBufferLike;
 
 /** A `Uint8Array` that owns its whole buffer: `Uint8Array<ArrayBuffer>` from TypeScript 5.7 on. */
@@ -53,6 +56,11 @@ export interface SignOptions extends VerifyOptions {
 /**
  * A message of any length: a `Blob` or `File`, a `ReadableStream`, or an async iterable such as a Node
  * stream. Each is described by its shape, so that a program needs neither the DOM's types nor Node's.
+ *
+ * A stream that anything has read from, even in part, is a `TypeError`, and so is a generator that is
+ * passed a second time. JavaScript cannot tell that other code has advanced a generator, so what it has
+ * left is the message. Every error is a rejection, and one that comes while reading cancels the source.
+ * Any number of sources may be read side by side, with one key too.
  */
 export type ByteSource =
   | { stream(): unknown }
@@ -61,7 +69,7 @@ export type ByteSource =
 
 /** Options for a stream, beside those for signing or verifying. */
 export interface StreamOptions {
-  /** An `AbortSignal`. Aborting cancels the source, and rejects with the signal's reason. */
+  /** An `AbortSignal`. Aborting cancels even a stalled source, and rejects with the signal's reason. */
   signal?:
     | {
         readonly aborted: boolean;
@@ -91,7 +99,7 @@ export interface PrivateJwk extends PublicJwk {
   priv: string;
 }
 
-/** One entry for {@link VerifyingKey.verifyBatch}. */
+/** One entry for {@link VerifyingKey.verifyBatch}. Other fields, `context` too, are ignored. */
 export interface BatchItem {
   signature: Bytes;
   message: Bytes;
@@ -128,7 +136,10 @@ export interface VerifyingKey {
   toJwk(): PublicJwk;
 }
 
-/** A secret key, checked and expanded once. Printing or serialising it shows no secret. */
+/**
+ * A secret key, checked and expanded once. Printing it shows no secret, `JSON.stringify` gives `{}`,
+ * and cloning it throws a `DataCloneError`.
+ */
 export interface SigningKey {
   /** The public key. It stays usable after {@link SigningKey.destroy}. */
   readonly verifyingKey: VerifyingKey;
@@ -144,7 +155,8 @@ export interface SigningKey {
   signMu(mu: Bytes, options?: Omit<SignOptions, 'context'>): OwnedBytes;
   /**
    * The signature of each message, as {@link SigningKey.sign} gives it. Faster than a loop, because
-   * messages share vector lanes. `extraEntropy: true` draws fresh bytes for each message.
+   * messages share vector lanes. `extraEntropy: true` draws fresh bytes for each message. If one
+   * message is refused, none is signed.
    */
   signBatch(messages: readonly Bytes[], options?: SignOptions): OwnedBytes[];
   /**
@@ -152,9 +164,12 @@ export interface SigningKey {
    * @throws {@link ZkDilithiumError} `INVALID_MU` if a `mu` holds a value outside the field.
    */
   signMuBatch(mus: readonly Bytes[], options?: Omit<SignOptions, 'context'>): OwnedBytes[];
-  /** The 3936-byte secret key. */
+  /** The 3936-byte secret key, which is yours to wipe. Transferring its buffer to a Worker leaves no copy. */
   toBytes(): OwnedBytes;
-  /** The secret key, for `JSON.stringify`. To publish a key, use `verifyingKey.toJwk()`. */
+  /**
+   * The secret key, for `JSON.stringify` or for IndexedDB, where any script of the origin can read it.
+   * It is a string, and so cannot be wiped. To publish a key, use `verifyingKey.toJwk()`.
+   */
   toJwk(): PrivateJwk;
   /** Wipes the secret. Signing or exporting afterwards throws `KEY_DESTROYED`. */
   destroy(): void;
@@ -162,7 +177,7 @@ export interface SigningKey {
   [Symbol.dispose](): void;
 }
 
-/** Makes {@link VerifyingKey} objects. `instanceof` holds for the keys of every back end. */
+/** Makes {@link VerifyingKey} objects. `instanceof` holds across entries, back ends, ESM and CJS. */
 export interface VerifyingKeyClass {
   /**
    * Imports a 3104-byte public key.
@@ -170,14 +185,15 @@ export interface VerifyingKeyClass {
    */
   fromBytes(publicKey: Bytes): VerifyingKey;
   /**
-   * Imports the public key of a parsed JSON Web Key.
-   * @throws {@link ZkDilithiumError} `INVALID_KEY` if it is malformed or of another kind.
+   * Imports the public key of a parsed JSON Web Key, which may be a secret one.
+   * @throws {@link ZkDilithiumError} `INVALID_KEY` if it is malformed or of another kind, if its `use`
+   * or `key_ops` rules out verifying, or if it has a `priv` that does not match `pub`.
    */
   fromJwk(jwk: object): VerifyingKey;
   [Symbol.hasInstance](value: unknown): value is VerifyingKey;
 }
 
-/** Makes {@link SigningKey} objects. `instanceof` holds for the keys of every back end. */
+/** Makes {@link SigningKey} objects. `instanceof` holds across entries, back ends, ESM and CJS. */
 export interface SigningKeyClass {
   /** A new key, from `crypto.getRandomValues`. */
   generate(): SigningKey;
@@ -190,7 +206,8 @@ export interface SigningKeyClass {
   fromBytes(secretKey: Bytes): SigningKey;
   /**
    * Imports a parsed JSON Web Key, whose `priv` is a seed or a secret key.
-   * @throws {@link ZkDilithiumError} `INVALID_KEY` if it is malformed or `priv` does not match `pub`.
+   * @throws {@link ZkDilithiumError} `INVALID_KEY` if it is malformed, if its `use` or `key_ops` rules
+   * out signing, or if `priv` does not match `pub`.
    */
   fromJwk(jwk: object): SigningKey;
   [Symbol.hasInstance](value: unknown): value is SigningKey;
@@ -210,7 +227,7 @@ export interface Witness {
   z: number[][];
   /** The sponge's 35 elements after the key's hash. */
   keyState: number[];
-  /** The 12 elements of the challenge hash. */
+  /** The 12 elements of the challenge hash, which gives the polynomial `c`. */
   cTilde: number[];
   /** The 4 remainders. */
   w: number[][];
