@@ -2,6 +2,13 @@
  * Reads keys and signatures as people paste and save them. It never guesses: what is damaged or
  * ambiguous gets an error that names the cause. The command line and the demo page share it, so it
  * needs nothing of Node.
+ *
+ * - A JWK may have straight or curled quotes, and quotes around it, with its own escaped or not.
+ * - Hex may be in either case, with `0x` before the whole, each line or each byte, and with commas or
+ *   colons between bytes. Text that could be either base64 or hex that was cut short is refused.
+ * - Base64 and base64url may have padding or none.
+ * - Any text may have white space anywhere, quotes around the whole or each line, and a Markdown fence.
+ * - Raw bytes may have nothing else, not even a final line break.
  */
 
 import { base64nopad, hex } from '@scure/base';
