@@ -24,7 +24,7 @@ import { HARNESS_OPTIONS, HARNESS_USAGE, readRounds, readSchedule } from './run-
 
 const USAGE = `npm run bench -- [options]
 ${HARNESS_USAGE}
-  --peer COMMAND     adds an outside program, as docs/benchmarking.md describes
+  --peer COMMAND     adds an outside program, as bench/README.md describes
   --proof-peer COMMAND  the same, for the rows of credentials`;
 
 const NATIVE = 'native-';

@@ -1,4 +1,4 @@
-/** An outside program as a subject. `docs/benchmarking.md` gives the protocol. */
+/** An outside program as a subject. `bench/README.md` gives the protocol. */
 
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';

@@ -1,4 +1,4 @@
-// A peer for the benchmark's protocol, written from docs/benchmarking.md. It claims a fixed time
+// A peer for the benchmark's protocol, written from bench/README.md. It claims a fixed time
 // for each call, and its argument names a fault to show.
 
 import { createInterface } from 'node:readline';

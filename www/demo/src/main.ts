@@ -1,3 +1,9 @@
+/**
+ * Starts the page's sections. No event handler writes a status: each section has one `render`
+ * function, which works every status out from the inputs on screen. The page stores nothing, so
+ * its links open in new tabs.
+ */
+
 import { backend } from 'zkdilithium';
 import { subjectName } from './benchmark/labels.js';
 import { startBenchmarking } from './benchmark/section.js';
