@@ -26,6 +26,12 @@ function locate(text: string, offset: number): string {
   return `line ${lines.length}, character ${(lines.at(-1)?.length ?? 0) + 1}`;
 }
 
+function explainFault(text: string, { offset, error }: ParseError): string | undefined {
+  if (/\s/.test(text.charAt(offset))) return 'that is no ordinary space';
+  if (text.startsWith('```', offset)) return 'take out the lines of a Markdown fence';
+  return FAULTS[printParseErrorCode(error)];
+}
+
 /** `JSON.parse` would keep the last of two fields with one name, without a word. */
 function readValue({ type, value, children = [] }: Tree, text: string): unknown {
   if (type === 'array') return children.map((item) => readValue(item, text));
@@ -55,8 +61,7 @@ export function parseSettings(saved: Uint8Array): unknown {
   const tree = parseTree(text, errors, { allowTrailingComma: true });
   const [first] = errors;
   if (!first) return readValue(tree as Tree, text);
-  const isSpace = /\s/.test(text.charAt(first.offset));
-  const fault = isSpace ? 'that is no ordinary space' : FAULTS[printParseErrorCode(first.error)];
+  const fault = explainFault(text, first);
   throw new Error(`${locate(text, first.offset)} is not valid JSON${fault ? `: ${fault}` : ''}`);
 }
 

@@ -22,6 +22,10 @@ test.each([
 
 test.each([
   [' \n', 'it is empty'],
+  [
+    '```json\n{}\n```',
+    'line 1, character 1 is not valid JSON: take out the lines of a Markdown fence',
+  ],
   ['{\n "a": 1\n "b": 2 }', 'line 3, character 2 is not valid JSON: a comma is missing'],
   [
     '{ “a”: 1 }',
