@@ -1,5 +1,5 @@
-import { expect, test } from 'vitest';
-import { describeRule, formatSpan, givesAway } from '../../www/wallet/src/words.js';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { describeRule, formatMoment, formatSpan, givesAway } from '../../www/wallet/src/words.js';
 
 const schema = {
   born: 'date',
@@ -57,4 +57,12 @@ test('a length of time is never rounded', () => {
     '1 hour',
     '24 hours',
   ]);
+});
+
+test("a moment is told by the member's own clock", () => {
+  vi.setSystemTime(new Date(2030, 2, 15, 9));
+  onTestFinished(() => void vi.useRealTimers());
+  expect(formatMoment(new Date(2030, 2, 15, 11, 30))).toMatch(/^at 11:30.* today$/);
+  expect(formatMoment(new Date(2030, 2, 16, 0, 0))).toBe('at midnight');
+  expect(formatMoment(new Date(2030, 2, 16, 1, 0))).toMatch(/^at 0?1:00.* tomorrow$/);
 });

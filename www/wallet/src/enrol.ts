@@ -51,10 +51,8 @@ async function addCard(issuer: Issuer, code: string): Promise<void> {
     makeText(
       'You can close this page. When a site needs your card, it sends you here, and your wallet asks you first.',
     ),
-    makeActions(
-      makeLink(`Back to ${issuer.title}`, issuer.signIn, 'primary'),
-      makeLink('See your cards', './'),
-    ),
+    makeActions(makeLink(`Back to ${issuer.title}`, issuer.signIn, 'primary')),
+    makeText(makeLink('See your cards', './')),
   ];
   show('Your card is ready', body, 'good');
 }

@@ -92,12 +92,10 @@ export function ask(question: Question, onAgree: () => void): void {
     decline.setAttribute('aria-disabled', 'true');
     onAgree();
   });
-  const cost = describeCost(question);
-  cost.className = 'cost';
   show(`Use your card at ${partner.title}?`, [
     makeNote(`${partner.name} · the card of ${card.label}`),
     ...describeDisclosure(question),
-    cost,
+    describeCost(question),
     makeActions(decline, agree),
     makeNote('Like any site, it still sees your internet address, and can set cookies of its own.'),
   ]);

@@ -80,7 +80,7 @@ export const askForCard = (partner: Partner): Refusal =>
   sendToIssuer(
     partner,
     `You need a card from ${partner.issuer.title}`,
-    `${partner.title} is open to its members, and this browser has no card of theirs.`,
+    `${partner.title} lets in members who have one, and there is none in this browser.`,
     'Sign in there and add your card. Then open the page again.',
   );
 

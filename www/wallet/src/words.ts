@@ -46,6 +46,7 @@ export function formatSpan(seconds: number): string {
 
 /** A moment within a day from now, by the member's clock: `at 13:00 tomorrow`. */
 export function formatMoment(moment: Date): string {
+  if (moment.toTimeString().startsWith('00:00')) return 'at midnight';
   const time = moment.toLocaleTimeString(LOCALES, { timeStyle: 'short' });
   return `at ${time} ${moment.toDateString() === new Date().toDateString() ? 'today' : 'tomorrow'}`;
 }
