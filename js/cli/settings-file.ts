@@ -9,7 +9,7 @@ const MAX_LENGTH = 4 * 1024 * 1024;
 
 /** In place of the parser's names for them. No message quotes a value, which may be a password. */
 const FAULTS: Record<string, string> = {
-  InvalidSymbol: 'names and text need straight double quotes',
+  InvalidSymbol: 'only a number, true, false or null may go without double quotes',
   PropertyNameExpected: 'a name in double quotes is missing',
   ValueExpected: 'a value is missing',
   ColonExpected: 'a colon is missing',
@@ -21,15 +21,17 @@ const FAULTS: Record<string, string> = {
   InvalidEscapeCharacter: 'a backslash must be written twice',
 };
 
+/** What the parser only calls an invalid symbol, by how it starts. */
+const STRAYS: [RegExp, string][] = [
+  [/^\s/, 'that is no ordinary space'],
+  [/^(```|~~~)/, 'take out the lines of a Markdown fence'],
+  [/^['`\p{Pi}\p{Pf}„]/u, 'names and text need straight double quotes'],
+  [/^#/, 'a comment starts with //'],
+];
+
 function locate(text: string, offset: number): string {
   const lines = text.slice(0, offset).split(/\r\n?|\n/);
   return `line ${lines.length}, character ${(lines.at(-1)?.length ?? 0) + 1}`;
-}
-
-function explainFault(text: string, { offset, error }: ParseError): string | undefined {
-  if (/\s/.test(text.charAt(offset))) return 'that is no ordinary space';
-  if (text.startsWith('```', offset)) return 'take out the lines of a Markdown fence';
-  return FAULTS[printParseErrorCode(error)];
 }
 
 /** `JSON.parse` would keep the last of two fields with one name, without a word. */
@@ -61,7 +63,8 @@ export function parseSettings(saved: Uint8Array): unknown {
   const tree = parseTree(text, errors, { allowTrailingComma: true });
   const [first] = errors;
   if (!first) return readValue(tree as Tree, text);
-  const fault = explainFault(text, first);
+  const stray = STRAYS.find(([start]) => start.test(text.slice(first.offset)));
+  const fault = stray?.[1] ?? FAULTS[printParseErrorCode(first.error)];
   throw new Error(`${locate(text, first.offset)} is not valid JSON${fault ? `: ${fault}` : ''}`);
 }
 

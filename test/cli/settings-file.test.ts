@@ -31,6 +31,20 @@ test.each([
     '{ “a”: 1 }',
     'line 1, character 3 is not valid JSON: names and text need straight double quotes',
   ],
+  [
+    "{ 'a': 1 }",
+    'line 1, character 3 is not valid JSON: names and text need straight double quotes',
+  ],
+  [
+    '```json\n{}\n```',
+    'line 1, character 1 is not valid JSON: take out the lines of a Markdown fence',
+  ],
+  ['{}\n```', 'line 2, character 1 is not valid JSON: take out the lines of a Markdown fence'],
+  ['# ours\n{}', 'line 1, character 1 is not valid JSON: a comment starts with //'],
+  ...['NaN', '-Infinity', 'True', 'word'].map((word) => [
+    `{ "a": ${word} }`,
+    'line 1, character 8 is not valid JSON: only a number, true, false or null may go without double quotes',
+  ]),
   ['{\u00a0"a": 1 }', 'line 1, character 2 is not valid JSON: that is no ordinary space'],
   [
     '{ "a": "C:\\data" }',
