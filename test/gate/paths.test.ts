@@ -28,7 +28,7 @@ test('what is open stays in its folder, and one pass names one page', () => {
     if (!target) return;
     expect(readTarget(target.asked)).toEqual(target);
     expect(readTarget(target.path)?.path).toBe(target.path);
-    if (!isOpen(target, rules)) return;
+    if (!isOpen(target, false, rules)) return;
     opened++;
     const read = habits.reduce((path, habit) => habit(path), target.path);
     expect(posix.normalize(`${read}/`)).toMatch(/^\/open\//);

@@ -64,6 +64,18 @@ describe('paths', () => {
     expect(upstream.seen).toEqual([]);
   });
 
+  test.each([
+    ['Content-Length: 3', 'p=7'],
+    ['Transfer-Encoding: chunked', '3\r\np=7\r\n0\r\n\r\n'],
+  ])('a body with %s is open only where a query is', async (header, body) => {
+    const statuses = [];
+    for (const line of ['POST /', 'GET /about', 'POST /search', 'POST /open/a']) {
+      statuses.push((await sendRaw(gate, line, [header], body)).status);
+    }
+    expect(statuses).toEqual([401, 401, 200, 200]);
+    expect(upstream.seen).toEqual(['/search', '/open/a']);
+  });
+
   test('no other method gets further', async () => {
     const statuses = [];
     for (const method of ['HEAD', 'POST', 'PUT', 'OPTIONS', 'PROPFIND', 'TRACE']) {

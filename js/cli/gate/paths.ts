@@ -20,6 +20,7 @@ export interface OpenRule {
   path: string;
   /** Whether it covers all below `path`. */
   isFolder: boolean;
+  /** Whether it takes any query and any body. */
   anyQuery: boolean;
 }
 
@@ -90,11 +91,18 @@ function staysInFolder(path: string): boolean {
   }
 }
 
-/** A query counts, because on many sites `/?p=7` is an article while `/` is the front page. */
-export function isOpen({ path, query }: Target, rules: readonly OpenRule[]): boolean {
+/**
+ * A query counts, because on many sites `/?p=7` is an article while `/` is the front page. So does a
+ * body, from which such a site takes `p=7` just as well.
+ */
+export function isOpen(
+  { path, query }: Target,
+  hasBody: boolean,
+  rules: readonly OpenRule[],
+): boolean {
   return rules.some((rule) =>
     rule.isFolder
       ? path.startsWith(rule.path) && staysInFolder(path)
-      : path === rule.path && (rule.anyQuery || query === ''),
+      : path === rule.path && (rule.anyQuery || (query === '' && !hasBody)),
   );
 }

@@ -28,6 +28,9 @@ function findFault({ method, headers }: IncomingMessage): keyof typeof FAULTS | 
   return /^chunked$/i.test(headers['transfer-encoding'] ?? 'chunked') ? undefined : 'bad-coding';
 }
 
+const hasBody = ({ headers }: IncomingMessage): boolean =>
+  'transfer-encoding' in headers || Number(headers['content-length']) > 0;
+
 /** The outcome of a request that the guard has neither refused nor let in. */
 function inferOutcome({ method }: IncomingMessage, status: number | undefined): Outcome {
   if (status === undefined) return { decision: 'abandoned' };
@@ -71,7 +74,8 @@ export function createSite(
       const onFailure = (code: string): void => void Object.assign(outcome, { upstream: code });
       upstream.forward({ incoming, outgoing, target, onFailure }, visit?.attributes);
     };
-    if (target.path !== ENTER_PATH && isOpen(target, settings.open)) return forward();
+    const isFree = target.path !== ENTER_PATH && isOpen(target, hasBody(incoming), settings.open);
+    if (isFree) return forward();
     incoming.url = target.asked;
     guard(incoming, outgoing, () => forward(Reflect.get(incoming, 'privacyPass')));
   };
