@@ -16,7 +16,7 @@ test("the guide's settings, with the defaults", () => {
   expect(read({})).toMatchObject({
     listen: { host: '127.0.0.1', port: 8080 },
     monitor: undefined,
-    issuerUrl: 'https://library.example/',
+    issuerUrl: 'https://library.example',
     store: { sqlite: resolve('/etc/gate/gate.db') },
     passLifetime: 0,
   });
@@ -33,6 +33,11 @@ test.each([
 test.each(['NFC', 'NFD'])('an open path may be typed as it is shown, in %s', (form) => {
   const { open } = read({ open: ['/café menu/*'.normalize(form)] });
   expect(open.map(({ path }) => path)).toEqual(['/caf%C3%A9%20menu/', '/cafe%CC%81%20menu/']);
+});
+
+test('with a pin, the issuer may be on plain http', () => {
+  const pinned = { issuerUrl: 'http://library:8001', pin: ['0'.repeat(64)] };
+  expect(read(pinned)).toMatchObject(pinned);
 });
 
 const REQUIRED = [
@@ -75,6 +80,8 @@ test.each([
   ]),
   [{ upstream: 'http://localhost:8080' }, 'upstream has the port of listen'],
   [{ issuerUrl: 'http://library.example' }, 'issuerUrl must be an https URL'],
+  [{ pin: ['abc'] }, 'pin[0] must be 32 bytes, or 64 hex digits'],
+  [{ pin: [] }, 'pin must not be empty'],
   [{ policy: { shows: [] } }, 'policy.shows is not one of'],
   [{ policy: { wallets: [] } }, 'policy.wallets is not one of'],
   [{ policy: { bounds: { born: { max: 'today-18' } } } }, 'policy.bounds.born.max must be today'],
@@ -134,6 +141,7 @@ describe('what only a start can show', () => {
     [/policy.show .*"age"/, () => ({ policy: { show: ['age'] } })],
     [/: wallets names archive.example itself/, () => ({ wallets: ['https://archive.example/w'] })],
     [/issuerUrl: .*404/, ({ url }) => ({ issuerUrl: url })],
+    [/issuerUrl: .*none of the pinned keys/, () => ({ pin: ['0'.repeat(64)] })],
     [/monitor: address already in use/, ({ port }) => ({ monitor: port })],
     [/store.sqlite: .*no such file/, () => ({ store: { sqlite: 'lost/gate.db' } })],
   ])('%s', (message, change) => expectFailure(change, message));

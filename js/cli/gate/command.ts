@@ -41,12 +41,12 @@ function rewordError(error: Error): never {
 
 /** Resolves, once the gate serves, to the function that stops it. */
 async function start(settings: Settings): Promise<() => Promise<void>> {
-  const { name, issuerName, issuerUrl, refresh, limit, window } = settings;
+  const { name, issuerName, issuerUrl, pin, refresh, limit, window } = settings;
   const { policy, wallets, passLifetime, refusalPage: page, timeout } = settings;
   const refusalPage =
     page === undefined ? page : await withLabel('refusalPage', () => loadRefusalPage(page));
   const records = await openStore(settings.store);
-  const terms = { name, issuerName, issuerUrl, refresh, limit, window };
+  const terms = { name, issuerName, issuerUrl, pin, refresh, limit, window };
   const origin = new UnlinkableOrigin({ ...terms, store: records.store, verify: loadVerifier() });
   const journal = new Journal();
   const route = { ...policy, wallets, passLifetime, refusalPage };

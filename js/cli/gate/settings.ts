@@ -3,15 +3,12 @@
 import { resolve } from 'node:path';
 import { MAX_LIMIT } from '../../credentials/limits.js';
 import { RULE_FIELDS } from '../../credentials/rules.js';
-import {
-  canonicalName,
-  checkServerName,
-  isSecure,
-  parseUrl,
-} from '../../privacy-pass/common/names.js';
+import { canonicalName, checkServerName, parseUrl } from '../../privacy-pass/common/names.js';
 import { checkRisk, type RedisStoreOptions } from '../../privacy-pass/stores/redis.js';
+import { checkIssuerUrl } from '../../privacy-pass/unlinkable/server/keyring-options.js';
 import { checkWalletUrl } from '../../privacy-pass/unlinkable/server/site-address.js';
 import { MAX_DURATION } from '../../privacy-pass/unlinkable/wire/messages.js';
+import { readPins } from '../../privacy-pass/unlinkable/wire/pins.js';
 import { type RoutePolicy, readRouteRules } from '../../privacy-pass/unlinkable/wire/policy.js';
 import { checkFields, checkInteger, checkList, checkString } from '../../shared/arguments.js';
 import { checkOpenRules, type OpenRule } from './paths.js';
@@ -35,6 +32,8 @@ export interface Settings {
   open: OpenRule[];
   issuerName: string;
   issuerUrl: string;
+  /** The ids of the keys to trust, in hex. */
+  pin: string[] | undefined;
   refresh: number;
   policy: RoutePolicy;
   limit: number;
@@ -60,7 +59,7 @@ const REQUIRED = {
 
 const FIELDS = [
   ...(Object.keys(REQUIRED) as (keyof typeof REQUIRED)[]),
-  ...(['open', 'issuerUrl', 'refresh', 'passLifetime', 'refusalPage'] as const),
+  ...(['open', 'issuerUrl', 'pin', 'refresh', 'passLifetime', 'refusalPage'] as const),
   ...(['store', 'monitor', 'timeout'] as const),
 ];
 
@@ -91,14 +90,6 @@ function checkUpstream(value: unknown, listen: Address): URL {
     throw new RangeError('upstream has the port of listen, so the gate would ask itself');
   }
   return url;
-}
-
-function checkIssuerUrl(value: unknown): string {
-  const url = parseUrl(checkString(value, 'issuerUrl'));
-  if (url && isSecure(url) && url.href === url.origin + url.pathname) return url.href;
-  throw new TypeError(
-    'issuerUrl must be an https URL with no query, since the keys come from there. Only loopback may use http',
-  );
 }
 
 function checkPolicy(value: unknown): RoutePolicy {
@@ -143,7 +134,8 @@ export function readSettings(value: unknown, folder: string): Settings {
     checkAddress(fields.listen, 'listen'),
   ];
   const { issuerUrl = `https://${issuerName}`, refresh = 60, passLifetime = 0 } = fields;
-  const { open = [], timeout = 60, store = {}, monitor, refusalPage } = fields;
+  const { open = [], timeout = 60, store = {}, monitor, refusalPage, pin } = fields;
+  checkIssuerUrl(checkString(issuerUrl, 'issuerUrl'), 'issuerUrl', !!readPins(pin, 'pin'));
   return {
     name: checkName(fields.name, 'name'),
     listen,
@@ -152,7 +144,8 @@ export function readSettings(value: unknown, folder: string): Settings {
     timeout: 1000 * checkInteger(timeout, 'timeout', 1, MAX_DURATION),
     open: checkOpenRules(open, 'open'),
     issuerName,
-    issuerUrl: checkIssuerUrl(issuerUrl),
+    issuerUrl: issuerUrl as string,
+    pin: pin as string[] | undefined,
     refresh: checkInteger(refresh, 'refresh', 1, 3600),
     policy: checkPolicy(fields.policy),
     limit: checkInteger(fields.limit, 'limit', 1, MAX_LIMIT),

@@ -160,18 +160,22 @@ describe('lists by hand', () => {
 });
 
 describe('keys from the issuer', () => {
-  test('follow its directory, unless they are pinned', async () => {
+  test.each([
+    ['keys', { keys: [key.info] }],
+    ['pin', { keys: undefined, pin: [Buffer.from(key.info.id).toString('hex')] }],
+  ])('follow its directory, unless they are pinned by %s, which allows http', async (_, pins) => {
     silenceErrors();
     const issuer = newIssuer({ keys: [otherKey, key] });
     const source = { issuerUrl, fetch: issuer.fetch };
-    const [free, pinned] = [openOrigin({ ...source, keys: undefined }), openOrigin(source)];
+    const free = openOrigin({ ...source, keys: undefined });
+    const pinned = openOrigin({ ...source, ...pins, issuerUrl: 'http://issuer.example' });
     expect(await listKeyIds(free)).toEqual(Buffer.concat([otherKey.info.id, key.info.id]));
     expect(await listKeyIds(pinned)).toEqual(Buffer.from(key.info.id));
 
     issuer.setKeys([otherKey]);
     await free.refresh();
     expect(await listKeyIds(free)).toEqual(Buffer.from(otherKey.info.id));
-    await expect(pinned.refresh()).rejects.toThrow('its directory has none of options.keys');
+    await expect(pinned.refresh()).rejects.toThrow('its directory has none of the pinned keys');
     expect(await outcomeOf(await ask(pinned))).toBe('503 no-list');
   });
 
@@ -184,7 +188,7 @@ describe('keys from the issuer', () => {
     await expect(ready()).rejects.toMatchObject({ cause: { code: 'INVALID_ISSUER_INFO' } });
     files.keys.push(...[3, 4, 5].map((n) => keyOf(n).info.toBytes()));
     await ready([key.info]);
-    await expect(ready()).rejects.toThrow('has more than 4 keys: pin some');
+    await expect(ready()).rejects.toThrow('has more than 4 keys: list some in options.pin');
   });
 
   test('with revocation: false, no list is read or asked for', async () => {
@@ -294,6 +298,9 @@ test.each([
   [{ lists: [], keys: undefined }, /^options.keys must be an array/],
   [{ lists: [], refresh: 5 }, /^options.refresh needs options.issuerUrl/],
   [{ issuerUrl: 'issuer.example' }, /^options.issuerUrl must be an http or https URL/],
+  [{ issuerUrl: 'http://issuer.example', keys: undefined }, /^options.issuerUrl must be an https/],
+  [{ lists: [], pin: [key.info.id] }, /^options.pin needs options.issuerUrl/],
+  [{ issuerUrl, pin: [key.info.id] }, /^options.pin does not go with keys/],
   [{ issuerUrl, refresh: 0 }, /^options.refresh must be an integer from 1 to 3600/],
   [{ issuerUrl, fetch: 1 }, /^options.fetch must be a function/],
 ])('%j is a mistake', (options, message) => {

@@ -1,12 +1,11 @@
 /** How a wallet comes by its credentials. This is the only part of the client that calls an issuer. */
 
 import { IssuerInfo } from '../../../credentials/info.js';
-import { ISSUER_ID_LENGTH, SECRET_LENGTH } from '../../../credentials/limits.js';
+import { SECRET_LENGTH } from '../../../credentials/limits.js';
 import { requestCredential } from '../../../credentials/on-wasm.js';
 import type { Attributes } from '../../../credentials/types.js';
-import { checkFields, checkList, checkString } from '../../../shared/arguments.js';
+import { checkFields, checkString } from '../../../shared/arguments.js';
 import { fromBase64url, toBase64url } from '../../../shared/base64url.js';
-import { viewSizedBytes } from '../../../shared/byte-arguments.js';
 import { ZkDilithiumError } from '../../../shared/errors.js';
 import type { Bytes, OwnedBytes } from '../../../shared/types.js';
 import { checkTransport } from '../../common/client/exchange.js';
@@ -27,6 +26,7 @@ import { type Account, blameWallet, checkWallet, withContents } from '../wallets
 import type { Wallet } from '../wallets/wallet.js';
 import type { ConfirmedAccount } from '../wire/enrolment.js';
 import { CREDENTIAL, MAX_KEYS, TOKEN_TYPE } from '../wire/messages.js';
+import { readPins } from '../wire/pins.js';
 import { askAsMember, attachCode, fetchAccount, locateEnrolment } from './enrolment-codes.js';
 import { adoptSecret, openSecret, openSuccessor } from './secrets.js';
 
@@ -67,17 +67,10 @@ const MAX_RESPONSE_LENGTH = 20_000;
 /** A successor that an earlier call left in the wallet may have been revoked too. */
 const MAX_SUCCESSORS = 2;
 
-function checkPin(value: unknown, name: string): string {
-  if (typeof value !== 'string') return toBase64url(viewSizedBytes(value, name, ISSUER_ID_LENGTH));
-  const pairs = /^[\da-f]{64}$/i.exec(value.trim())?.[0].match(/../g);
-  if (!pairs) throw new RangeError(`${name} must be 32 bytes, or 64 hex digits`);
-  return toBase64url(Uint8Array.from(pairs, (pair) => Number.parseInt(pair, 16)));
-}
-
 export function checkPinnedIssuer(value: unknown, name: string): PinnedIssuer {
   const issuer = checkIssuer(value, name, ['pin']);
   const { pin } = value as TrustedCredentialIssuer;
-  return { ...issuer, pins: pin === undefined ? pin : checkList(pin, `${name}.pin`, 1, checkPin) };
+  return { ...issuer, pins: readPins(pin, `${name}.pin`) };
 }
 
 interface Listing {

@@ -3,15 +3,20 @@
 import type { IssuerInfo, RevocationList } from '../../../credentials/types.js';
 import { checkFunction, checkInteger } from '../../../shared/arguments.js';
 import type { Bytes } from '../../../shared/types.js';
+import { isSecure } from '../../common/names.js';
 import type { TrustedKey } from '../../common/server/redeemer.js';
 import { locateDirectory } from '../../common/wire/directory.js';
 import { type RawList, readGivenLists } from '../wire/lists.js';
+import { readPins } from '../wire/pins.js';
 import { readIssuerInfos } from './credential-keys.js';
 import type { IssuerSource } from './issuer-reader.js';
 
 /** Where an origin gets keys and lists. One of `issuerUrl`, `lists` and `revocation: false` is required. */
 export interface KeyringOptions {
-  /** The issuer's scheme, host, port and base path. Its keys and revocation lists are read from there. */
+  /**
+   * The issuer's scheme, host, port and base path. Its keys and revocation lists are read from there.
+   * It must be HTTPS, unless it is on loopback or the keys are pinned.
+   */
   issuerUrl?: string | URL | undefined;
   /** After how many seconds they are read again, up to an hour. By default 60. */
   refresh?: number | undefined;
@@ -22,6 +27,8 @@ export interface KeyringOptions {
    * are optional, and pin it: any other key in its directory is ignored.
    */
   keys?: readonly IssuerInfo[] | undefined;
+  /** Pins `issuerUrl` in place of `keys`, by the `id` of each key, as bytes or in hex. */
+  pin?: readonly (Bytes | string)[] | undefined;
   /** The first revocation list of each of `keys`, for an origin that is given them by `setLists`. */
   lists?: readonly (RevocationList | Bytes)[] | undefined;
   /** `false` checks no list: a revoked member is let in for as long as their credential lasts. */
@@ -33,6 +40,7 @@ export const KEYRING_OPTIONS = [
   'refresh',
   'fetch',
   'keys',
+  'pin',
   'lists',
   'revocation',
 ] as const;
@@ -41,28 +49,42 @@ type Fields = Record<(typeof KEYRING_OPTIONS)[number], unknown>;
 
 export interface KeyringSettings {
   keys: TrustedKey<IssuerInfo>[] | undefined;
+  /** The ids of `options.pin`, in base64url. */
+  pins: string[] | undefined;
   lists: RawList[];
   needsLists: boolean;
   /** Its `period` is in milliseconds. */
   issuer: (IssuerSource & { period: number }) | undefined;
 }
 
+/** The directory's URL. Whoever can change an unpinned directory on its way can let anybody in. */
+export function checkIssuerUrl(value: unknown, name: string, isPinned: boolean): URL {
+  const directory = locateDirectory(value, name);
+  if (isPinned || isSecure(directory)) return directory;
+  throw new TypeError(
+    `${name} must be an https URL, since the keys come from there. For http beyond loopback, list their ids in pin`,
+  );
+}
+
 function readIssuer(fields: Fields): KeyringSettings['issuer'] {
   if (fields.issuerUrl === undefined) {
-    const idle = (['refresh', 'fetch'] as const).find((option) => fields[option] !== undefined);
+    const idle = (['refresh', 'fetch', 'pin'] as const).find(
+      (option) => fields[option] !== undefined,
+    );
     if (idle) throw new TypeError(`options.${idle} needs options.issuerUrl`);
     return undefined;
   }
   if (fields.fetch !== undefined) checkFunction(fields.fetch, 'options.fetch');
+  const isPinned = fields.keys !== undefined || fields.pin !== undefined;
   return {
-    directory: locateDirectory(fields.issuerUrl, 'options.issuerUrl'),
+    directory: checkIssuerUrl(fields.issuerUrl, 'options.issuerUrl', isPinned),
     fetch: fields.fetch as IssuerSource['fetch'],
     period: 1000 * checkInteger(fields.refresh ?? 60, 'options.refresh', 1, 3600),
   };
 }
 
 export function readKeyringOptions(fields: Fields): KeyringSettings {
-  const { keys, lists, revocation } = fields;
+  const { keys, pin, lists, revocation } = fields;
   const issuer = readIssuer(fields);
   if (revocation !== undefined && revocation !== false) {
     throw new TypeError('options.revocation may only be false: lists are checked by default');
@@ -78,7 +100,11 @@ export function readKeyringOptions(fields: Fields): KeyringSettings {
       `options.lists does not go with ${issuer ? 'issuerUrl' : 'revocation: false'}`,
     );
   }
+  if (pin !== undefined && keys !== undefined) {
+    throw new TypeError('options.pin does not go with keys, which are pins themselves');
+  }
   return {
+    pins: readPins(pin, 'options.pin'),
     keys: issuer && keys === undefined ? undefined : readIssuerInfos(keys, 'options.keys'),
     lists: readGivenLists(lists ?? [], 'options.lists'),
     needsLists,

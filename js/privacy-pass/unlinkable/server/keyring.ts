@@ -63,17 +63,20 @@ export class Keyring {
   readonly needsLists: boolean;
   /** The keys of the options or of `setKeys`. With an issuer to read from, they are pins. */
   #given: Key[] | undefined;
+  /** The ids of `options.pin`, in base64url. They count until keys are given. */
+  readonly #pins: string[] | undefined;
   readonly #share: Share;
   readonly #directory: HeldDirectory | undefined;
   readonly #refresher: Refresher | undefined;
   /** By the ids of their keys. A key that has gone keeps its list, in case it comes back. */
   readonly #lists = new Map<string, HeldList>();
 
-  constructor({ keys, lists, needsLists, issuer }: KeyringSettings, origin: OriginSettings) {
+  constructor({ keys, pins, lists, needsLists, issuer }: KeyringSettings, origin: OriginSettings) {
     const { store, storeTimeout } = origin;
     const suffix = `${canonicalName(origin.name)}:${canonicalName(origin.issuerName)}`;
     this.needsLists = needsLists;
     this.#given = keys;
+    this.#pins = pins;
     this.#share = (name, sharer) =>
       canKeep(store)
         ? new SharedValue(store, storeTimeout, `${name}:${suffix}`, sharer)
@@ -163,7 +166,8 @@ export class Keyring {
   }
 
   #isPinned(id: Uint8Array): boolean {
-    return this.#given?.some((pin) => equal(pin.id, id)) ?? true;
+    if (this.#given) return this.#given.some((pin) => equal(pin.id, id));
+    return this.#pins?.includes(toBase64url(id)) ?? true;
   }
 
   #openList({ key, id }: Key): HeldList {
@@ -241,8 +245,8 @@ export class Keyring {
 
   async #takeFromIssuer(source: IssuerSource, signal: AbortSignal): Promise<void> {
     const listed = await fetchKeys(source, signal);
-    if (!this.#given && listed.length > MAX_KEYS) {
-      throw new Error(`its directory has more than ${MAX_KEYS} keys: pin some with options.keys`);
+    if (!this.#given && !this.#pins && listed.length > MAX_KEYS) {
+      throw new Error(`its directory has more than ${MAX_KEYS} keys: list some in options.pin`);
     }
     const wanted = listed.filter(({ bytes }) => this.#isPinned(sha256(bytes)));
     // A key that is not wanted may be of any kind, but these must be sound.
@@ -253,7 +257,7 @@ export class Keyring {
     // A refresh that has been given up must not undo a later one.
     signal.throwIfAborted();
     this.#directory?.offer(listed.map(({ bytes }) => bytes));
-    if (wanted.length === 0) throw new Error('its directory has none of options.keys');
+    if (wanted.length === 0) throw new Error('its directory has none of the pinned keys');
     await finishAll(
       fetched.map(async (list, index) => {
         const id = sha256(wanted[index]?.bytes as Uint8Array);
