@@ -93,7 +93,9 @@ describe('the 401', () => {
 
   test('warns a browser that comes from the wallet with no cookie', async () => {
     const answer = await openSite().request(ARTICLE, { headers: { referer: WALLET } });
-    expect(await answer.text()).toContain('Allow cookies for this site before you try again');
+    const text = await answer.text();
+    expect(text).toContain('Allow cookies for this site before you try again');
+    expect(listLinks(text)).toEqual([expect.stringMatching(/&last-token=taken$/)]);
   });
 });
 
@@ -300,12 +302,14 @@ describe('a form is refused, with a page and no cookie', () => {
     await expectPage(await post(SHOP, form), 403, /out of date/, ARTICLE);
   });
 
-  test('if the store fails', async () => {
+  test('if the store fails, with a link to try again in the wallet', async () => {
     const store = memoryStore();
     const { open, fillForm, post, lastReason } = openSite({ origin: { store } });
     const form = await fillForm(await open(ARTICLE));
     vi.spyOn(store, 'spend').mockRejectedValue(new Error('disk full'));
-    const text = await expectPage(await post(SHOP, form), 503, /cannot check/, ARTICLE);
+    const fields = { challenge: form.challenge, return: ARTICLE, 'last-token': 'refused' };
+    const retry = `${WALLET}#${new URLSearchParams(fields)}`;
+    const text = await expectPage(await post(SHOP, form), 503, /cannot check/, retry);
     expect([text.includes('disk full'), lastReason()]).toEqual([false, 'store-failed']);
   });
 

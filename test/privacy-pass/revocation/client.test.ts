@@ -136,15 +136,18 @@ describe('a change of list', () => {
     expect(await outcomeOf(await visit())).toBe(READ);
   });
 
-  test('is not assumed: a refusal with the same lists gets no second proof', async () => {
-    const verify = async () => ({ ok: false, reason: 'invalid-proof' });
-    const { visit, raceProofs } = await openSite({ verify });
+  test('is not assumed: a refusal with the same entries, signed anew, gets no second proof', async () => {
+    async function verify() {
+      await origin.setLists([await makeList(2, { age: -1 })]);
+      return { ok: false, reason: 'invalid-proof' };
+    }
+    const { visit, raceProofs, origin } = await openSite({ verify });
     const prover = raceProofs(0);
     expect(await outcomeOf(await visit({ prover }))).toBe('401 invalid-proof');
     expect(prover.present).toHaveBeenCalledOnce();
   });
 
-  test("under a wallet's form spends nothing, and the page leads to a second try", async () => {
+  test("under a wallet's form spends nothing, and the page leads straight back to the wallet", async () => {
     const { options, revoke } = await openSite({ route: { ...ADULT, wallets: [WALLET] } });
     const { open, post } = openBrowser(options.fetch, options);
     const address = `${SHOP}/`;
@@ -154,10 +157,9 @@ describe('a change of list', () => {
     const stale = await createUnlinkableToken(SHOP, challenge, options);
     await revoke();
     const page = await (await send(stale)).text();
-    expect([page.includes('may have changed just now'), listLinks(page)]).toEqual([
-      true,
-      [address],
-    ]);
+    const fragment = new URLSearchParams({ challenge, return: address, 'last-token': 'refused' });
+    expect(page).toContain('may have changed just now');
+    expect(listLinks(page)).toEqual([`${WALLET}#${fragment}`]);
 
     const fresh = await createUnlinkableToken(SHOP, challenge, { ...options, replace: stale });
     expect((await send(fresh)).status).toBe(303);

@@ -144,7 +144,8 @@ export async function visit(fragment: URLSearchParams, settings: Settings): Prom
     const lists = await getLists(agreed);
     const cards = (await listCards()).filter(({ issuer }) => issuer === partner.issuer.name);
     const card = await chooseCard(cards, link);
-    const order = { ...agreed, lists, wallet: openCard(card), paid: findFailedTry(card, agreed) };
+    const paid = findFailedTry(card, agreed, fragment);
+    const order = { ...agreed, lists, wallet: openCard(card), paid };
     chosen = [order, card];
 
     const question = {

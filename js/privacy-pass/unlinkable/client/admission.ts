@@ -11,10 +11,10 @@ import { encodeRules, type RouteRules } from '../wire/policy.js';
 import { type Agreed, agree, type Client } from './agreement.js';
 import { type Kept, KeptPasses, type Pass } from './kept-passes.js';
 import { acceptLists, areSameLists, fetchLists, type KeyedLists } from './lists.js';
-import { type Fate, isSameScope, recordFate, type Ticket } from './quota.js';
+import { describeScope, type Fate, isSameScope, recordFate, type Ticket } from './quota.js';
 import { isTagSpent, redeemToken } from './redemption.js';
 import { hashSecret } from './secrets.js';
-import { describeScope, makeToken, readAccount } from './token.js';
+import { makeToken, readAccount } from './token.js';
 
 /** How many further policies one visit proves. */
 const MAX_STEPS = 2;

@@ -12,7 +12,7 @@ import { ZkDilithiumError } from '../../../shared/errors.js';
 import type { Exchange } from '../../common/client/exchange.js';
 import { cleanText, readContent } from '../../common/wire/answers.js';
 import type { Wallet } from '../wallets/wallet.js';
-import { LISTS_TYPE, type RawList, refuseList, splitLists } from '../wire/lists.js';
+import { hasAllEntries, LISTS_TYPE, type RawList, refuseList, splitLists } from '../wire/lists.js';
 import { type Demand, MAX_KEYS } from '../wire/messages.js';
 import { explainAnswer } from './causes.js';
 
@@ -71,10 +71,12 @@ export async function fetchLists(
   return acceptLists(terms, splitLists(joined));
 }
 
-/** Whether two answers have the same bytes for each key. */
+/** Whether two answers have the same entries for each key. Signing them anew disturbs no proof. */
 export function areSameLists(a: KeyedLists, b: KeyedLists): boolean {
-  const isInB = ({ keyId, bytes }: RawList): boolean =>
-    equal(bytes, b.get(keyId)?.bytes ?? new Uint8Array(0));
+  function isInB(list: RawList): boolean {
+    const other = b.get(list.keyId);
+    return other?.size === list.size && hasAllEntries(other, list);
+  }
   return a.size === b.size && [...a.values()].every(isInB);
 }
 

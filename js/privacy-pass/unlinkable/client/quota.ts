@@ -9,8 +9,10 @@
 
 import { ZkDilithiumError } from '../../../shared/errors.js';
 import { randomBytes } from '../../../shared/random.js';
+import { canonicalName } from '../../common/names.js';
 import { MAX_SKEW } from '../../common/skew.js';
 import type { Contents, Usage } from '../wallets/contents.js';
+import type { Demand } from '../wire/messages.js';
 
 export type Scope = Omit<Usage, 'used' | 'spare'>;
 type Span = Pick<Scope, 'windowStart' | 'windowLength'>;
@@ -53,6 +55,19 @@ export function checkWindow(span: Span): void {
 
 /** All that a tag depends on, apart from the secret and the counter. */
 const SCOPE_FIELDS = ['origin', 'issuer', 'windowStart', 'windowLength', 'limit'] as const;
+
+export function describeScope({
+  issuer,
+  audience,
+  demand,
+}: {
+  issuer: { name: string };
+  audience: string;
+  demand: Demand;
+}): Scope {
+  const { windowStart, windowLength, limit } = demand;
+  return { origin: audience, issuer: canonicalName(issuer.name), windowStart, windowLength, limit };
+}
 
 export const isSameScope = (a: Scope, b: Scope): boolean =>
   SCOPE_FIELDS.every((name) => a[name] === b[name]);

@@ -6,7 +6,6 @@ import { fromBase64url, toBase64url } from '../../../shared/base64url.js';
 import { ZkDilithiumError } from '../../../shared/errors.js';
 import type { OwnedBytes } from '../../../shared/types.js';
 import { raceAbort } from '../../common/client/signals.js';
-import { canonicalName } from '../../common/names.js';
 import { type Account, blameWallet, findAccount, withContents } from '../wallets/contents.js';
 import type { Wallet } from '../wallets/wallet.js';
 import { EXPIRES, hasExpired } from '../wire/expiry.js';
@@ -17,9 +16,9 @@ import {
   chooseTicket,
   claimTicket,
   countVisitsLeft,
+  describeScope,
   type Fate,
   isSameScope,
-  type Scope,
   type Ticket,
 } from './quota.js';
 
@@ -101,12 +100,6 @@ function chooseCredential({ credentials }: Account, order: TokenOrder): Credenti
 
 /** For each wallet, the tickets with which this page or process is proving. It saves wasted proofs. */
 const provingByWallet = /* @__PURE__ */ new WeakMap<Wallet, Set<Ticket>>();
-
-/** All that the tags of an order depend on, apart from the secret and the counter. */
-export function describeScope({ issuer, audience, demand }: TokenOrder): Scope {
-  const { windowStart, windowLength, limit } = demand;
-  return { origin: audience, issuer: canonicalName(issuer.name), windowStart, windowLength, limit };
-}
 
 /** How many more tokens the wallet can make for this origin in the challenge's window. */
 export function readVisitsLeft(order: TokenOrder): Promise<number> {

@@ -13,12 +13,14 @@ import { type Refusal, refuse } from '../../common/server/redeemer.js';
 import { type Escort, MAX_REDIRECTS, type Visits } from '../../common/server/visits.js';
 import { MAX_SKEW } from '../../common/skew.js';
 import { hasMediaType } from '../../common/wire/body.js';
+import { LAST_TOKEN, type TokenFate } from '../../common/wire/entry.js';
 import { conjoinRules } from '../wire/conjunction.js';
 import { REDEMPTION } from '../wire/messages.js';
 import { carriesPass, PassCookies } from './pass-cookies.js';
 import type { PassRoute } from './pass-route.js';
 import { type CookieClaims, digestText, type Pass, type Passes } from './passes.js';
-import { buildPage, type RefusalPage, wordRefusal } from './refusal-page.js';
+import { buildPage, type Link, type RefusalPage } from './refusal-page.js';
+import { wordRefusal } from './refusal-words.js';
 import type { Registry } from './registry.js';
 import { checkWalletUrl, locatePage } from './site-address.js';
 
@@ -60,6 +62,17 @@ export interface Site {
 const wantsPage = (request: Request): boolean =>
   /\btext\/html\b/i.test(request.headers.get('accept') ?? '') &&
   !hasMediaType(request, REDEMPTION.request);
+
+/** All is in the fragment, which the wallet's host never gets. */
+export function linkWallet(wallet: URL, challenge: string, page: URL, last?: TokenFate): Link {
+  const fields = { challenge, return: page.href, ...(last && { [LAST_TOKEN]: last }) };
+  return {
+    text: `${last === 'refused' ? 'Try again' : 'Continue'} with your wallet at ${wallet.host}`,
+    href: `${wallet.href}#${new URLSearchParams(fields)}`,
+  };
+}
+
+export const linkPage = ({ href }: URL): Link => ({ text: 'Open the page', href });
 
 export class Entrance {
   /** The challenge names it, since the forms for all routes arrive at one path. */
@@ -105,9 +118,9 @@ export class Entrance {
     return new Entrance(this.#site, route, this.options, [this.id, ...policies].join('.'));
   }
 
-  /** Whether this is the web origin of one of the route's wallets. */
-  isWallet(origin: string | null | undefined): boolean {
-    return this.options.wallets.some((wallet) => wallet.origin === origin);
+  /** The route's wallet that has this web origin. */
+  findWallet(origin: string | null | undefined): URL | undefined {
+    return this.options.wallets.find((wallet) => wallet.origin === origin);
   }
 
   /** The address, if it is the site's own. */
@@ -187,19 +200,19 @@ export class Entrance {
     const page = locatePage(this.#site.name, request);
     const { status, headers } = answer;
     const challenge = headers.get('www-authenticate');
-    if (challenge === null) return this.showRefusal({ ...refused, status }, headers, request, page);
+    if (challenge === null) {
+      return this.showRefusal({ ...refused, status }, headers, request, linkPage(page));
+    }
 
     const { wallets, refusalPage } = this.options;
-    const fragment = new URLSearchParams({ challenge, return: page.href });
-    const links = wallets.map(({ href, host }) => ({
-      text: `Continue with your wallet at ${host}`,
-      href: `${href}#${fragment}`,
-    }));
+    const referrer = parseUrl(request.headers.get('referer'))?.origin;
+    const mayBlockCookies = this.findWallet(referrer) !== undefined && !carriesPass(request);
+    const last = mayBlockCookies ? 'taken' : undefined;
+    const links = wallets.map((wallet) => linkWallet(wallet, challenge, page, last));
     const { reason } = refused;
     const [title, advice] = wordRefusal(reason, status, {
       isInner: this.#site.visits.find(request) !== undefined,
-      mayBlockCookies:
-        this.isWallet(parseUrl(request.headers.get('referer'))?.origin) && !carriesPass(request),
+      mayBlockCookies,
     });
     for (const deletion of this.#cookies.evict(request, page)) {
       headers.append('set-cookie', deletion);
@@ -207,17 +220,14 @@ export class Entrance {
     return buildPage({ reason, status, title, advice, links }, headers, request, refusalPage);
   }
 
-  /** A page whose one link leads back to `page`, or else to the front of the site. */
+  /** A page with one link, by default to the front of the site. */
   showRefusal(
     { reason, status, retryAfter }: HttpRefusal & { status: number },
     headers: Headers,
     request: Request,
-    page: URL | undefined,
+    link: Link = { text: `Go to ${this.#site.name}`, href: '/' },
   ): Promise<Response> {
     const [title, advice] = wordRefusal(reason, status, { retryAfter });
-    const link = page
-      ? { text: 'Open the page', href: page.href }
-      : { text: `Go to ${this.#site.name}`, href: '/' };
     const refusal = { reason, status, title, advice, links: [link] };
     return buildPage(refusal, headers, request, this.options.refusalPage);
   }

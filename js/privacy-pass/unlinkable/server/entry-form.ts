@@ -8,8 +8,9 @@ import { parseTokenEntries } from '../../common/wire/auth-syntax.js';
 import { hasMediaType } from '../../common/wire/body.js';
 import { FORM_TYPE } from '../../common/wire/entry.js';
 import { MAX_TOKEN_LENGTH } from '../wire/messages.js';
-import type { Entrance } from './entrance.js';
+import { type Entrance, linkPage, linkWallet } from './entrance.js';
 import { addStatus } from './pass-route.js';
+import type { Link } from './refusal-page.js';
 import type { Registry } from './registry.js';
 
 /** The token takes four thirds of its length, which leaves 48 KB for the other two fields. */
@@ -19,6 +20,8 @@ const MAX_FORM_LENGTH = 2 * MAX_TOKEN_LENGTH;
 interface Attempt {
   entrance: Entrance;
   page?: URL | undefined;
+  /** Back to the wallet, for a token that was refused through no fault of the member's. */
+  retry?: Link;
 }
 
 async function readForm(
@@ -46,9 +49,11 @@ async function tryEntry(
   attempt.page = attempt.entrance.readReturn(form.get('return'));
 
   // Any page can post a form. One that planted a pass of its own could mark the visitor with it.
-  if (!attempt.entrance.isWallet(request.headers.get('origin'))) return refuse('unknown-wallet');
+  const wallet = attempt.entrance.findWallet(request.headers.get('origin'));
+  if (!wallet) return refuse('unknown-wallet');
   if (!token || !challenge || !form.has('return')) return refuse('malformed');
   if (!attempt.page) return refuse('foreign-return');
+  attempt.retry = linkWallet(wallet, challenge, attempt.page, 'refused');
   const unready = await attempt.entrance.route.redeemer.prepare();
   if (unready) return unready;
   const nested = named?.nest(outer);
@@ -80,11 +85,14 @@ export async function takeForm(request: Request, entrances: Registry<Entrance>):
   );
   if (outcome instanceof Response) return outcome;
 
-  const { entrance, page } = attempt;
+  const { entrance, page, retry } = attempt;
   const refused = addStatus(outcome, entrance.route);
   const status = outcome.status ?? refused.status ?? chooseStatus(refused.reason);
   reportRefusal(entrance.options.onRefusal, refused, request);
   const headers = new Headers(status === 405 ? { allow: 'POST' } : {});
   if (refused.retryAfter !== undefined) headers.set('retry-after', String(refused.retryAfter));
-  return entrance.showRefusal({ ...refused, status }, headers, request, page);
+  // An honest wallet's proof is invalid only if the list changed while the form was on its way.
+  const isWorthRetry = status === 503 || refused.reason === 'invalid-proof';
+  const link = (isWorthRetry && retry) || (page && linkPage(page));
+  return entrance.showRefusal({ ...refused, status }, headers, request, link);
 }

@@ -53,7 +53,7 @@ export function readGivenLists(value: unknown, name: string): RawList[] {
   return Array.isArray(value) ? checkList(value, name, 0, read).flat() : read(value, name);
 }
 
-/** Whether every entry of `part` is in `whole` too. Both have been checked, so they are in order. */
+/** Whether every entry of `part` is in `whole` too. If either is out of order, it may say no. */
 export function hasAllEntries(whole: RawList, part: RawList): boolean {
   const [wholeWords, partWords] = [viewWords(whole.bytes), viewWords(part.bytes)];
   const readEntry = (words: DataView, index: number): bigint =>
