@@ -37,6 +37,7 @@ export async function examplesOf(page: string, variables = {}) {
     folder,
     ports,
     names: [...codes.keys()].join(' '),
+    codes,
     write,
     run,
     /** Starts a server, until it is stopped or the test ends. */
