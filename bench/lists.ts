@@ -1,12 +1,12 @@
 /** `npm run bench:lists`: what a revocation list adds to a proof, by turns with a proof that has none. */
 
-import { createHash } from 'node:crypto';
 import { parseArgs } from 'node:util';
 import * as wasm from 'zkdilithium/credentials';
 import { command, listOption, machine, print } from './command.js';
 import { createSubject, measureProofs, type Sample, sampleCredential } from './harness/proofs.js';
 import { sum } from './harness/statistics.js';
 import { digits, table, whole } from './harness/text.js';
+import { inventHolders } from './holders.js';
 import { watchWasm } from './instruments/cores.js';
 import { MIB } from './instruments/memory.js';
 import { HARNESS_OPTIONS, readRounds } from './run-options.js';
@@ -18,18 +18,6 @@ const USAGE = `npm run bench:lists -- [options]
   --rounds N    how many presentations to time (default: ${HARNESS_OPTIONS.rounds.default})
   --native      times the addon in place of the wasm
   --json        prints JSON`;
-
-const HOLDER_LENGTH = 36;
-
-/** Holders that look random, and are the same in every run. */
-function inventHolders(count: number): Uint8Array[] {
-  const bytes = createHash('shake128', { outputLength: count * HOLDER_LENGTH }).digest();
-  // An element takes three bytes, low first, and must be below q.
-  for (let at = 2; at < bytes.length; at += 3) bytes[at] = (bytes[at] as number) & 0x3f;
-  return Array.from({ length: count }, (_, i) =>
-    bytes.subarray(i * HOLDER_LENGTH, (i + 1) * HOLDER_LENGTH),
-  );
-}
 
 async function addList(sample: Sample, size: number): Promise<Sample> {
   const revoked = await sample.issuer.revocationList(inventHolders(size));

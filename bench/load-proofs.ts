@@ -66,5 +66,5 @@ export async function loadProofs(
   );
   const kept: Uint8Array[] = [];
   const keep = async (): Promise<boolean> => kept.push(valid.slice()) > 0;
-  await load('presentations that are kept, a control that must grow', 30, keep, false);
+  await load('presentations that are kept, a control that must grow', 100, keep, false);
 }

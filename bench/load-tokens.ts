@@ -1,7 +1,7 @@
 /** The load benchmark's rows for unlinkable tokens: redemptions a second, and a flood of bad bodies. */
 
 import type * as credentials from 'zkdilithium/credentials';
-import { memoryStore } from 'zkdilithium/privacy-pass';
+import { memoryStore, type Store } from 'zkdilithium/privacy-pass';
 import {
   createUnlinkableToken,
   memoryWallet,
@@ -9,14 +9,20 @@ import {
   UnlinkableIssuer,
   UnlinkableOrigin,
 } from 'zkdilithium/privacy-pass/unlinkable';
+import { inventHolders } from './holders.js';
 import { liveBytes, MIB } from './instruments/memory.js';
 import { lastingWindow } from './instruments/window.js';
+import { STORES } from './load-stores.js';
 
 const URL = 'https://origin.example/';
 const POLICY = { show: ['country'], bounds: { born: { max: 'today-18y' } } };
 
 /** How many tokens are made. They are redeemed together, round after round. */
 const TOKENS = 8;
+/** How many holders the issuer's revocation list has. */
+const REVOKED = 1000;
+/** What a memory store may take for a visit's two records, in bytes. */
+const RECORD_BYTES = 1024;
 
 type Route = (request: Request) => Promise<Response>;
 type Report = (passed: boolean, text: string) => void;
@@ -56,8 +62,8 @@ async function measure(
 }
 
 /** Bodies that send most of a token and then stall. Together they offer ten times the origin's cap. */
-async function flood(route: Route, report: Report): Promise<void> {
-  const [count, chunk, before] = [2000, new Uint8Array(140_000), liveBytes()];
+async function flood(route: Route, token: Uint8Array, report: Report): Promise<void> {
+  const [count, chunk, before] = [2000, token.subarray(0, -1), liveBytes()];
   const answers = Array.from({ length: count }, () =>
     route(posting(new ReadableStream({ start: (stream) => stream.enqueue(chunk) }))),
   );
@@ -66,9 +72,46 @@ async function flood(route: Route, report: Report): Promise<void> {
   const statuses = (await Promise.all(answers)).map(({ status }) => status);
   const [busy, slow] = [503, 408].map((wanted) => statuses.filter((s) => s === wanted).length);
   report(
-    held < 64 * MIB && Number(busy) + Number(slow) === count,
-    `2,000 stalled bodies of 140 KB: ${busy} refused at once and ${slow} at their deadline; live memory grew by ${inMib(held)}`,
+    held < 32 * MIB && Number(busy) + Number(slow) === count,
+    `2,000 stalled bodies of ${(chunk.length / 1000).toFixed(0)} KB: ${busy} gave way and ${slow} met their deadline; live memory grew by ${inMib(held)}`,
   );
+}
+
+/** Gives a function that opens an origin on a store, with a revocation list, and makes tokens for it. */
+async function prepareOrigins(api: typeof credentials) {
+  const schema = { born: 'date', country: 'text', expires: 'date' } as const;
+  const key = api.CredentialIssuer.fromSeed(new Uint8Array(32), schema);
+  const issuer = new UnlinkableIssuer({
+    name: 'issuer.example',
+    keys: [key],
+    store: memoryStore(),
+    account: () => crypto.randomUUID(),
+    attributes: () => ({ born: '1990-05-17', country: 'NZ', expires: '2599-01-01' }),
+  });
+  const list = await key.revocationList(inventHolders(REVOKED));
+  const quota = { limit: TOKENS, window: lastingWindow() };
+  const allow = { 'origin.example': { ...POLICY, ...quota, maxRevoked: REVOKED } };
+
+  return async function openOrigin(store: Store) {
+    const origin = new UnlinkableOrigin({
+      name: 'origin.example',
+      issuerName: issuer.name,
+      keys: [key.info],
+      lists: [list],
+      ...quota,
+      verify: api.verifyPresentation,
+      bodyTimeout: 1000,
+      store,
+    });
+    const { header, lists } = await origin.challenge(POLICY);
+    const wallet = memoryWallet();
+    await obtainCredential(issuer.name, { wallet, fetch: issuer.fetch });
+    const client = { issuers: [issuer.name], wallet, allow, lists };
+    const tokens = await Promise.all(
+      Array.from({ length: TOKENS }, () => createUnlinkableToken(URL, header, client)),
+    );
+    return { route: origin.protect(() => new Response(), POLICY), tokens };
+  };
 }
 
 export async function loadTokens(
@@ -76,53 +119,30 @@ export async function loadTokens(
   scale: number,
   report: Report,
 ): Promise<void> {
-  const schema = { born: 'date', country: 'text' } as const;
-  const key = api.CredentialIssuer.fromSeed(new Uint8Array(32), schema);
-  const attributes = () => ({ born: '1990-05-17', country: 'NZ' });
-  const issuer = new UnlinkableIssuer({
-    name: 'issuer.example',
-    keys: [key],
-    store: memoryStore(),
-    account: () => 'member',
-    attributes,
-  });
-  // A proof takes far longer to make than to check, so the store forgets its tags after each round.
-  const spent = new Set<string>();
-  const quota = { limit: TOKENS, window: lastingWindow() };
-  const origin = new UnlinkableOrigin({
-    name: 'origin.example',
-    issuerName: issuer.name,
-    keys: [key.info],
-    revocation: false,
-    ...quota,
-    verify: api.verifyPresentation,
-    bodyTimeout: 1000,
-    store: { spend: (id) => !spent.has(id) && Boolean(spent.add(id)) },
-    secret: new Uint8Array(32),
-  });
-  const route = origin.protect(() => new Response(), POLICY);
-
-  const { header } = await origin.challenge(POLICY);
-  const client = {
-    issuers: [issuer.name],
-    wallet: memoryWallet(),
-    allow: { 'origin.example': { ...POLICY, ...quota, maxRevoked: 0 } },
-  };
-  await obtainCredential(issuer.name, { wallet: client.wallet, fetch: issuer.fetch });
-  const tokens = await Promise.all(
-    Array.from({ length: TOKENS }, () => createUnlinkableToken(URL, header, client)),
-  );
-
+  const openOrigin = await prepareOrigins(api);
   const rounds = Math.ceil((5000 * scale) / TOKENS);
-  let wrong = 0;
-  const { secondsEach, live, resident } = await measure(rounds, async () => {
-    spent.clear();
-    const admitted = await Promise.all(tokens.map((token) => visit(route, token)));
-    wrong += admitted.filter((ok) => !ok).length;
-  });
-  report(
-    wrong === 0 && live < 2 * MIB && resident < 128 * MIB,
-    `${(rounds * TOKENS).toLocaleString('en')} unlinkable redemptions, ${TOKENS} at a time: ${(TOKENS / secondsEach).toFixed(0)} a second, ${wrong} wrong; live memory grew by ${inMib(live)}, resident by ${inMib(resident)}`,
+  const visits = rounds * TOKENS;
+  console.log(
+    `\nUnlinkable tokens on the ${await api.loadProver()} back end, ${TOKENS} at a time, with ${REVOKED.toLocaleString('en')} holders revoked\n`,
   );
-  await flood(route, report);
+  for (const [name, runOnStore] of Object.entries(STORES)) {
+    await runOnStore(async (store) => {
+      // A proof takes far longer to make than to check, so each round records its tags under new ids.
+      let [round, wrong] = [0, 0];
+      const spend: Store['spend'] = (id, ttl) => store.spend(`${id}:${round}`, ttl);
+      const { route, tokens } = await openOrigin({ ...store, spend });
+      const { secondsEach, live, resident } = await measure(rounds, async () => {
+        round++;
+        const admitted = await Promise.all(tokens.map((token) => visit(route, token)));
+        wrong += admitted.filter((ok) => !ok).length;
+      });
+      const records = store.local ? visits * RECORD_BYTES : 0;
+      report(
+        wrong === 0 && live < 2 * MIB + records && resident < 128 * MIB,
+        `${visits.toLocaleString('en')} redemptions, ${name} store: ${(TOKENS / secondsEach).toFixed(0)} a second, ${wrong} wrong; live memory grew by ${inMib(live)}, resident by ${inMib(resident)}`,
+      );
+    });
+  }
+  const { route, tokens } = await openOrigin(memoryStore());
+  await flood(route, tokens[0] as Uint8Array, report);
 }

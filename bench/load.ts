@@ -1,7 +1,7 @@
 /**
  * Runs the package hard, and fails unless memory stays flat and time stays linear.
  * Options: `--scale 0.01` for a hundredth of the work, `--native`, `--backend NAME` for the signer,
- * and `--credentials` for only their part.
+ * `--credentials` for only their part, and `--tokens` for only an origin's redemptions on each store.
  */
 
 import { randomBytes } from 'node:crypto';
@@ -22,6 +22,7 @@ const { values } = parseArgs({
     native: { type: 'boolean', default: false },
     backend: { type: 'string' },
     credentials: { type: 'boolean', default: false },
+    tokens: { type: 'boolean', default: false },
   },
 });
 const scale = Number(values.scale);
@@ -34,11 +35,11 @@ function report(passed: boolean, text: string): void {
 
 async function loadCredentials(): Promise<void> {
   const name = values.native ? 'zkdilithium/credentials/native' : 'zkdilithium/credentials';
-  await loadProofs(await import(name), scale, report);
+  if (!values.tokens) await loadProofs(await import(name), scale, report);
   await loadTokens(await import(name), scale, report);
 }
 
-if (values.credentials) {
+if (values.credentials || values.tokens) {
   await loadCredentials();
   process.exit();
 }
