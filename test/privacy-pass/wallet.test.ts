@@ -207,18 +207,6 @@ describe('the text', () => {
     });
   });
 
-  test('that release 0.1.0 wrote opens whole, with its credentials and its counters', async () => {
-    freezeClocks();
-    const text = readFileSync(new URL('fixtures/wallet-0.1.0.txt', import.meta.url), 'utf8');
-    const [old, wallet] = [JSON.parse(text), fileWallet(newFile(text).file)];
-    expect([old.accounts.length, old.usage[0].used.length]).toEqual([2, 2]);
-    const { visit } = world();
-    expect(await (await visit({ wallet })).json()).toEqual({ country: 'NZ' });
-    await expect(visit({ wallet })).rejects.toMatchObject({ code: 'QUOTA_EXHAUSTED' });
-    const after = { ...old, usage: [{ ...old.usage[0], used: [0, 1, 2] }] };
-    expect(JSON.parse(await textIn(wallet))).toEqual(after);
-  });
-
   const credentials = [{ keyId: usage.keyId, bytes: 'AAAA' }];
   test.each([
     [/is damaged, or is not a wallet: its text is not JSON$/, json().slice(0, -20)],

@@ -1,9 +1,9 @@
 /** What `obtainCredential` does when an issuer refuses its holder. */
 
-import { readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { Credential } from 'zkdilithium/credentials';
 import { clearWallet, memoryWallet } from 'zkdilithium/privacy-pass/unlinkable';
+import { readFixture } from '../../upgrade/fixtures.js';
 import { freezeClocks, key, MEMBER, otherKey, textIn, world } from '../unlinkable-support.js';
 
 const readAccount = async (wallet) => JSON.parse(await textIn(wallet)).accounts[0];
@@ -139,9 +139,7 @@ test.each(['renewing', 'loading'])(
   async (way) => {
     freezeClocks();
     const wallet = memoryWallet();
-    await wallet.update(() =>
-      readFileSync(new URL('../fixtures/wallet-0.1.0.txt', import.meta.url), 'utf8'),
-    );
+    await wallet.update(() => readFixture('0.1.0/wallet.txt'));
     const { issuer, signIn } = world({ issuer: { devices: 1 }, client: { wallet } });
     const { secret, credentials } = await readAccount(wallet);
     const credential = Credential.fromBytes(Buffer.from(credentials[0].bytes, 'base64url'));
