@@ -1,6 +1,8 @@
 /**
  * The API of `zkdilithium/credentials` on the native addon. Proofs and their checks run on Node's
  * thread pool. Importing it throws `NATIVE_UNAVAILABLE` where the package has no addon.
+ *
+ * The pool has four threads unless `UV_THREADPOOL_SIZE` says otherwise, and files and DNS share it.
  * @packageDocumentation
  */
 

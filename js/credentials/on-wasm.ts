@@ -29,5 +29,12 @@ export const requestCredential: types.RequestCredential = /* @__PURE__ */ (() =>
   holder.requestCredential)();
 /** Checks a presentation against the verifier's own policy. Any bytes give a verdict. */
 export const verifyPresentation: types.VerifyPresentation = /* @__PURE__ */ createVerifier(prover);
-/** Fetches and compiles the prover ahead of its first use, and names its back end. */
+/**
+ * Fetches and compiles the prover ahead of its first use, and names its back end.
+ *
+ * A page fetches the SIMD128 build, and takes the scalar one only where SIMD is missing or makes a
+ * proof that fails its own check. After a failed download each call asks again, but a browser may
+ * remember the failure until the page is reloaded. The prover keeps its memory, at most 64 MiB, for
+ * the next proof.
+ */
 export const loadProver: () => Promise<types.ProverBackend> = () => prover.load();

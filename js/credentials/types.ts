@@ -5,7 +5,7 @@ import type { Bytes, OwnedBytes } from '../shared/types.js';
 /**
  * - `text`: a well-formed string of up to 1,024 UTF-8 bytes, which is not normalised.
  * - `integer`: a number from 0 to 261,982.
- * - `date`: a string `YYYY-MM-DD`, from 1900-01-01 to 2599-12-31.
+ * - `date`: a string `YYYY-MM-DD`, from 1900-01-01 to 2599-12-31. A `Date` is refused.
  * - `boolean`: `true` or `false`.
  */
 export type AttributeType = 'text' | 'integer' | 'date' | 'boolean';
@@ -35,7 +35,10 @@ export interface Policy {
   show?: readonly string[] | undefined;
   /** The attributes of which the verifier learns only that they lie within a bound. */
   bounds?: Readonly<Record<string, Bound>> | undefined;
-  /** Sets of 1 to 256 values. The verifier learns only that an attribute is one of them. */
+  /**
+   * Sets of 1 to 256 values. The verifier learns only that an attribute is one of them. The values may
+   * be of any type. Their order, and repeats, change nothing.
+   */
   oneOf?: Readonly<Record<string, readonly AttributeValue[]>> | undefined;
   /** Up to 1,024 bytes that name what is counted, such as a day. It goes with `limit`. */
   scope?: Bytes | undefined;
@@ -43,10 +46,14 @@ export interface Policy {
   limit?: number | undefined;
   /**
    * Names the issuer, in 1 to 255 UTF-8 bytes. Tags then depend on it in place of the issuer's key, so
-   * quotas and pseudonyms outlast a new key or schema. It needs a `scope`.
+   * quotas and pseudonyms outlast a new key or schema. It needs a `scope`. Names are compared byte for
+   * byte. A holder counts its used counters by the name.
    */
   issuerName?: string | undefined;
-  /** The issuer's list. The holder proves that it is not on it. */
+  /**
+   * The issuer's list. The holder proves that it is not on it. A proof depends on the listed holders
+   * alone, so it also holds for the same ones signed again.
+   */
   revoked?: RevocationList | undefined;
 }
 
@@ -67,7 +74,7 @@ export interface RequestOptions {
 
 /**
  * Why a presentation was refused: it is in a format other than 2, it does not decode, or it does not
- * prove the policy.
+ * prove the policy. One that is too long is `malformed`.
  */
 export type PresentationFault = 'unsupported-format' | 'malformed' | 'invalid-proof';
 
@@ -135,7 +142,8 @@ export interface RevocationListOptions {
 export interface CredentialIssuer extends Disposable {
   readonly info: IssuerInfo;
   /**
-   * The 36 bytes that stand for a request's secret. A renewal has the same ones.
+   * The 36 bytes that stand for a request's secret. A renewal has the same ones. A request does not
+   * prove that its sender knows the secret, but a credential is useless without it.
    * @throws {@link ZkDilithiumError} `INVALID_CREDENTIAL_REQUEST`.
    */
   holderOf(request: Bytes): OwnedBytes;
@@ -176,13 +184,24 @@ export interface Credential extends Disposable {
    * Proves a policy. It makes no proof, and rejects with `POLICY_NOT_MET`, if a bound or a set is not
    * met, or with `REVOKED` if the holder is on the policy's list.
    * In WebAssembly it occupies the calling thread: a page uses `zkdilithium/credentials/worker`.
+   *
+   * Each proof takes a fresh seed from `crypto.getRandomValues`, and is verified before it is
+   * returned. The checks of a set and a list that come first read every entry and branch on none, as
+   * far as JavaScript lets a program say so.
    */
   present(policy: Policy, options?: PresentOptions): Promise<OwnedBytes>;
-  /** A request with this credential's secret, to its own issuer unless `info` names a new key. */
+  /**
+   * A request with this credential's secret, to its own issuer unless `info` names a new key. Give it
+   * only the same issuer's next key: two issuers that see one secret can tell that they serve the same
+   * person.
+   */
   renew(info?: IssuerInfo): Promise<PendingCredential>;
   /** The encoding, which holds the secret. */
   toBytes(): OwnedBytes;
-  /** Wipes the secret. Later calls that need it fail with `KEY_DESTROYED`. */
+  /**
+   * Wipes the secret. Later calls that need it fail with `KEY_DESTROYED`. A proof that has begun is
+   * finished. The signature is wiped too, but the attributes' values are not.
+   */
   destroy(): void;
 }
 

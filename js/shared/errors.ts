@@ -6,13 +6,16 @@ export type ErrorCode =
   | 'INVALID_MU'
   /** A signature had to verify, and does not. */
   | 'INVALID_SIGNATURE'
-  /** A Privacy Pass challenge is malformed, or is for another origin. */
+  /** A Privacy Pass challenge is malformed, is for another origin or window, or is missing. */
   | 'INVALID_CHALLENGE'
   /** A Privacy Pass token request has the wrong type, an unknown key or a bad commitment. */
   | 'INVALID_TOKEN_REQUEST'
-  /** An `Authorization` value holds no well-formed Privacy Pass token. */
+  /** A header is too long, or an `Authorization` value holds no well-formed Privacy Pass token. */
   | 'INVALID_HEADER'
-  /** A Privacy Pass issuer cannot be reached, refuses, or gives an unusable answer. */
+  /**
+   * A Privacy Pass issuer cannot be reached, refuses, or gives an unusable answer. For a refusal,
+   * `cause` has the response's `status` and `headers`.
+   */
   | 'ISSUANCE_FAILED'
   /** The issuer has this wallet's holder under another account. */
   | 'HOLDER_TAKEN'
@@ -30,9 +33,12 @@ export type ErrorCode =
   | 'CREDENTIAL_NEEDED'
   /** A wallet has used all of its visits to an origin in this time window. */
   | 'QUOTA_EXHAUSTED'
-  /** An origin answered an unlinkable token with neither a pass nor a refusal. */
+  /**
+   * An origin answered an unlinkable token with neither a pass nor a refusal. The message has the
+   * likely cause, and `cause` the `status`.
+   */
   | 'REDEMPTION_FAILED'
-  /** A wallet cannot be read or written, or is damaged. */
+  /** A wallet cannot be read or written, or is damaged. A damaged one is left as it is. */
   | 'WALLET_FAILED'
   /** The encoding of a credential issuer's key and schema is malformed. */
   | 'INVALID_ISSUER_INFO'
@@ -42,7 +48,7 @@ export type ErrorCode =
   | 'INVALID_CREDENTIAL'
   /** A credential's attribute is outside a policy's bound or set. */
   | 'POLICY_NOT_MET'
-  /** A revocation list is malformed, has a bad signature, or is for another issuer. */
+  /** A revocation list is malformed or too long, has a bad signature, or is for another key. */
   | 'INVALID_REVOCATION_LIST'
   /** The credential's holder is on the policy's revocation list. */
   | 'REVOKED'
@@ -54,7 +60,7 @@ export type ErrorCode =
   | 'WORKER_UNAVAILABLE'
   /** The `destroy()` of this key, issuer or credential has been called. */
   | 'KEY_DESTROYED'
-  /** WebAssembly is missing or forbidden, or has no room for its memory. */
+  /** WebAssembly is missing, forbidden or short of memory, or the prover's file did not load. */
   | 'WASM_UNAVAILABLE'
   /** There is no native addon for this platform. */
   | 'NATIVE_UNAVAILABLE'

@@ -16,6 +16,10 @@ export interface ProverWorkerOptions {
   /**
    * Starts a Worker whose script calls `serveProver()`. Without it, the package starts one from a
    * `blob:` URL, which a Content-Security-Policy has to allow.
+   *
+   * It is called again after a Worker fails, so let it make a new one. A Worker has failed once it
+   * throws, closes itself, or owes an answer for 30 seconds. The calls that wait for it then reject
+   * with `WORKER_UNAVAILABLE`.
    */
   start?: (() => WorkerLike) | undefined;
 }

@@ -12,8 +12,9 @@ interface Batch {
 }
 
 /**
- * A store for one process, which forgets everything when that ends. It holds up to `capacity`
- * spent tokens, by default 1,000,000, and refuses new ones while it is full.
+ * A store for one process, which forgets everything when that ends. It holds up to `capacity` spent
+ * tokens, by default 1,000,000, and refuses new ones while it is full. It has one clock and its own
+ * secret, so an origin's `clockSkew` and `secret` have no effect on it.
  */
 export function memoryStore(options: { capacity?: number | undefined } = {}): Store & MemberStore {
   const fields = checkFields(options, 'options', ['capacity']);

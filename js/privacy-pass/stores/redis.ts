@@ -81,6 +81,9 @@ async function checkServers(connection: Connection, risks: Risk[]): Promise<unkn
 /**
  * A store that records each token with one `SET key mark NX PX ttl`. Before its first use it checks
  * that Redis has an append-only file and evicts nothing. The caller connects and closes the client.
+ *
+ * If a client sends a `SET` again because its reply was lost, the store knows its own mark, and the
+ * token is accepted. An issuer's members are in one hash, `members:<name>` after the prefix.
  */
 export function redisStore(
   client: RedisClient,

@@ -113,7 +113,8 @@ function createPruner(db: SqliteDatabase): () => void {
 /**
  * A store in a SQLite file on a local disk. It makes its tables, whose names start with
  * `zkdilithium_`, and prunes them. A record is on the disk before its token is accepted. The caller
- * opens and closes the database.
+ * opens and closes the database. The store turns on the write-ahead log. It refuses to work inside a
+ * transaction of the caller's, which could be rolled back.
  */
 export function sqliteStore(db: SqliteDatabase): Store & MemberStore {
   if (typeof db?.prepare !== 'function' || typeof db.exec !== 'function') {

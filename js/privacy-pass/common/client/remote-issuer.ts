@@ -17,7 +17,10 @@ export interface TrustedIssuer {
   url?: string | URL | undefined;
   /** Headers for the token request, such as the credentials that its hook wants. */
   headers?: RequestInit['headers'] | undefined;
-  /** Whether a browser sends its cookies with the token request, as in `fetch`. By default `omit`. */
+  /**
+   * Whether a browser sends its cookies with the token request, as in `fetch`. By default `omit`. They
+   * never go with the request for the directory.
+   */
   credentials?: 'omit' | 'same-origin' | 'include' | undefined;
 }
 

@@ -12,12 +12,14 @@ import type { Escort } from './visits.js';
 export interface RouteOptions<Reason> {
   /**
    * `true` lets pages of any origin call the route, without cookies. A list names the origins whose
-   * pages may, with cookies. By default none can.
+   * pages may, with cookies. By default none can. With either, the route answers preflights. Its
+   * refusals expose `WWW-Authenticate` and `Retry-After` in any case.
    */
   cors?: boolean | readonly string[] | undefined;
   /**
    * Sees each refusal, and the `cause` of a failure, which the client is not told. Without it, the
-   * origin's own failures go to `console.error`. If it throws or rejects, that is logged.
+   * origin's own failures go to `console.error`. If it throws or rejects, that is logged. It changes
+   * no answer.
    */
   onRefusal?:
     | ((refusal: { reason: Reason; cause?: unknown }, request: Request) => void)

@@ -14,9 +14,16 @@ const REQUEST_PATH = '/token-request';
 
 /** What issuers of both token types take. */
 export interface CommonIssuerOptions {
-  /** The issuer's host, with an optional port. */
+  /** The issuer's host, with an optional port, in up to 255 characters. */
   name: string;
-  /** The path under which clients reach the issuer, such as `/api/pp`. By default none. */
+  /**
+   * The path under which clients reach the issuer, such as `/api/pp`. By default none.
+   *
+   * The issuer answers with and without that prefix, so a proxy may strip it. Other Privacy Pass
+   * clients look for the directory only at `/.well-known/private-token-issuer-directory`: to serve
+   * them, route that path to the issuer too. To issue both token types from one host, give each issuer
+   * its own path.
+   */
   basePath?: string | undefined;
   /**
    * `true` lets pages of any origin call the issuer, without cookies. A list names the origins whose

@@ -20,8 +20,9 @@ export interface CommonOriginOptions {
   /** How many milliseconds `store` has to answer. By default 2000. */
   storeTimeout?: number | undefined;
   /**
-   * 32 random bytes, the same for all processes that share `store`. By default the store holds one.
-   * A store that has only `spend` cannot, and needs this.
+   * 32 random bytes, the same for all processes that share `store`. By default the store holds one. A
+   * store that has only `spend` cannot, and needs this. Its processes cannot check that their settings
+   * agree either.
    */
   secret?: Bytes | undefined;
   /**

@@ -1,6 +1,10 @@
 /**
  * A visit is all that one token pays for: a request, through any number of guards, and the requests
  * that follow the handler's redirects. It ends with the first answer that is no redirect.
+ *
+ * `fetch` follows a redirect with the same token or pass, which is let in once, for exactly that path,
+ * query and method. Each redirect takes two records in the store, and replays of one token or pass can
+ * add six. Each guard's verdict has what its own policy shows.
  */
 
 import { toBase64url } from '../../../shared/base64url.js';

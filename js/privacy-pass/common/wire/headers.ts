@@ -33,7 +33,10 @@ function encodeEntry(entry: unknown, name: string): string {
   return text;
 }
 
-/** The `WWW-Authenticate` value that offers these challenges. */
+/**
+ * The `WWW-Authenticate` value that offers these challenges. It is quoted and padded, with no greased
+ * challenge.
+ */
 export function encodeWwwAuthenticate(challenges: readonly ChallengeParameters<Bytes>[]): string {
   return checkList(challenges, 'challenges', 1, encodeEntry).join(', ');
 }
@@ -77,6 +80,10 @@ export function parseOffers(field: string): Offer[] {
 /**
  * The `PrivateToken` challenges in a `WWW-Authenticate` value of up to 65,536 characters. It skips
  * other schemes and malformed entries, and does not look inside a challenge.
+ *
+ * It reads any letter case, with or without quotes and padding, and passes over extra spaces and
+ * unknown parameters. An entry is malformed if it repeats a parameter that is needed, or if its
+ * base64url is not canonical.
  * @throws `ZkDilithiumError` `INVALID_HEADER` if it is longer.
  */
 export function decodeWwwAuthenticate(header: string): ChallengeParameters<OwnedBytes>[] {

@@ -27,7 +27,7 @@ export interface FetchWithTokenOptions {
   issuers: readonly (string | TrustedIssuer)[];
   /** By default 0x5A44, which is unregistered. */
   tokenType?: number | undefined;
-  /** Sends every request, in place of the global `fetch`. */
+  /** Sends every request, in place of the global `fetch`. It must take the global `Request`. */
   fetch?: ((request: Request, init: RequestInit) => Response | Promise<Response>) | undefined;
   /** Is told why, when a 401 is returned with no token sent. */
   onUnanswered?: OnUnanswered | undefined;
@@ -57,6 +57,19 @@ const MAX_TOKENS = 3;
  * and sends the request once more. Any other answer is returned as it is. A `GET` or `HEAD` that is
  * then redirected to another challenge on the same origin gets another token, up to three in all.
  * It sends no cookie and no referrer, and uses no cache, unless `init` or `input` asks for that.
+ *
+ * - Those settings are `credentials: 'omit'`, `cache: 'no-store'` and `referrerPolicy: 'no-referrer'`.
+ *   In a `Request`, a field that has the platform's default counts as not set, so give
+ *   `credentials: 'same-origin'` in `init`.
+ * - The body is read into memory first, so that it can be sent twice.
+ * - `init.signal` covers every step, and there is no other time limit.
+ * - The issuer gets nothing else from `init`, though a browser tells it the page's origin. It may not
+ *   redirect, or name another server for token requests. Its directory must list the challenge's key,
+ *   and that key's `not-before` must have passed.
+ * - A directory may be cached for 5 minutes. If it lacks the key, or the issuer no longer knows the
+ *   key or the URL in it, it is read once more past the cache.
+ * - A `POST` that is accepted may be redirected to a page that wants another token. It then ends in
+ *   401 although it took effect, so check `response.redirected` before you repeat it.
  * @throws `ZkDilithiumError` `INVALID_CHALLENGE` if the challenge is for another origin, or
  * `ISSUANCE_FAILED`; and whatever `fetch` throws.
  */

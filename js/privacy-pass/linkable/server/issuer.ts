@@ -136,7 +136,8 @@ export class Issuer {
   }
 
   /**
-   * The 2340-byte response to a 75-byte token request. It does not call `authorize`.
+   * The 2340-byte response to a 75-byte token request. It does not call `authorize`. The signature is
+   * hedged.
    * @throws `ZkDilithiumError` `INVALID_TOKEN_REQUEST` or `KEY_DESTROYED`.
    */
   async issue(request: Bytes): Promise<OwnedBytes> {
@@ -151,7 +152,22 @@ export class Issuer {
     return unwrap(this).#service.directory();
   }
 
-  /** Serves the directory and `/token-request`. It is bound, so it can be passed as a handler. */
+  /**
+   * Serves the directory and `/token-request`. It is bound, so it can be passed as a handler.
+   *
+   * - 206: only some of a batch was signed.
+   * - 400: the URL is malformed, the body broke off, or no request in a batch can be signed.
+   * - 403: `authorize` is missing, or did not give `true`.
+   * - 404 and 405: another path, or another method.
+   * - 408: the body took more than 10 seconds.
+   * - 415: the type is neither `application/private-token-request` nor
+   *   `application/private-token-generic-batch-request`.
+   * - 422: the wrong length or token type, an unknown key, a value outside the field, or a batch that
+   *   is malformed or has over 100 requests. Reading stops at the limit, whatever `Content-Length`
+   *   says.
+   * - 500: `authorize` threw, or a body parser has taken the body. The error is logged.
+   * - 503: the key has been destroyed, or the platform failed.
+   */
   readonly fetch = (request: Request): Promise<Response> => this.#service.fetch(request);
 
   #listKeys(): string[] {

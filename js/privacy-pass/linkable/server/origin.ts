@@ -42,11 +42,15 @@ export interface OriginOptions extends CommonOriginOptions {
   capacity?: number | undefined;
   /** By default 0x5A44, which is unregistered. */
   tokenType?: number | undefined;
-  /** A challenge is honoured for at least this many seconds, and at most twice. By default 300. */
+  /**
+   * A challenge is honoured for at least this many seconds, and at most twice. By default 300.
+   * `clockSkew` adds to both.
+   */
   maxAge?: number | undefined;
   /**
    * Whether challenges carry the key, which takes 4,154 characters. By default those of
-   * {@link Origin.challenge} do, and those of {@link Origin.protect} do not.
+   * {@link Origin.challenge} do, and those of {@link Origin.protect} do not. Without it, clients take
+   * the directory's first key that is due.
    */
   includeKey?: boolean | undefined;
 }
@@ -71,7 +75,10 @@ export type RefusalReason =
   | 'spent'
   /** The memory holds `capacity` tokens whose challenges are still honoured. */
   | 'store-full'
-  /** The store failed or is unsafe, or another process uses it with other settings. */
+  /**
+   * The store failed or is unsafe, or another process uses it with other settings. The token may have
+   * been recorded.
+   */
   | 'store-failed'
   /** The platform failed, through no fault of the token. */
   | 'internal';
@@ -164,7 +171,10 @@ export class Origin {
     self.#long = undefined;
   }
 
-  /** The current challenge, and the `WWW-Authenticate` value to send with status 401. */
+  /**
+   * The current challenge, and the `WWW-Authenticate` value to send with status 401. A page of another
+   * origin can read that header only if you list it in `Access-Control-Expose-Headers`.
+   */
   async challenge(): Promise<{ challenge: OwnedBytes; header: string }> {
     const self = unwrap(this);
     const window = await self.#redeemer.loadCurrent();
@@ -201,7 +211,8 @@ export class Origin {
   }
 
   /**
-   * Checks a token and spends it. It never throws.
+   * Checks a token and spends it. It never throws. It checks one signature at most, and records the
+   * token only after every other check has passed.
    * @param token - A token's bytes, or a request's `Authorization` value.
    */
   async redeem(token: Bytes | string | null | undefined): Promise<Redemption> {

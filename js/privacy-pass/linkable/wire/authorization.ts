@@ -11,7 +11,10 @@ import { checkHeader, MAX_AUTHORIZATION, readParameter } from '../../common/wire
 import { TOKEN_LENGTH } from './token.js';
 import { checkTokenType } from './token-type.js';
 
-/** The `Authorization` value that presents a token. */
+/**
+ * The `Authorization` value that presents a token. For a token of 2474 bytes it has 3,321 characters,
+ * of the 8 KB that nginx allows a header.
+ */
 export function encodeAuthorization(token: Bytes): string {
   return `PrivateToken token="${toBase64url(viewSizedBytes(token, 'token', TOKEN_LENGTH))}"`;
 }

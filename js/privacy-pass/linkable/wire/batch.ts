@@ -1,4 +1,9 @@
-/** Generic batches, as in draft-ietf-privacypass-batched-tokens-07, of one token type. */
+/**
+ * Generic batches, as in draft-ietf-privacypass-batched-tokens-07, of one token type.
+ *
+ * A request is a QUIC length and the `TokenRequest`s. A response is a length and, for each of them,
+ * `0` or else `1 ‖ be16(token_type) ‖ TokenResponse`.
+ */
 
 import { be16, concat, matchesAt, readBe16 } from '../../../shared/bytes.js';
 import { lengths } from '../../../shared/lengths.js';

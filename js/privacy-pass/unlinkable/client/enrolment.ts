@@ -201,11 +201,12 @@ export async function confirmAccount(
 }
 
 /**
- * Gets a credential under each key that the issuer lists and `pin` allows, in place of those that
- * the wallet has. Call it when the user signs in, or on a schedule: an issuance just before or after
- * a visit links the two by their timing. If a key fails, it stores the others' credentials, keeps
- * all that it could not replace, and then throws. If the issuer has revoked the wallet's holder, it
- * enrols with a new secret, and drops the old one once the new one has a credential.
+ * Gets a credential under each key that the issuer lists and `pin` allows, in place of those that the
+ * wallet has. Call it when the user signs in, or on a schedule: an issuance just before or after a
+ * visit links the two by their timing. If a key fails, it stores the others' credentials, keeps all
+ * that it could not replace, and then throws. If the issuer has revoked the wallet's holder, it enrols
+ * with a new secret, and drops the old one once the new one has a credential. It reads the directory
+ * past any cache.
  * @returns The attributes that the issuer vouched for under its first key.
  * @throws `ZkDilithiumError` `DEVICE_LIMIT`, `ENROLMENT_LIMIT`, `HOLDER_TAKEN`, `CODE_EXPIRED`,
  * `CODE_USED`, `REVOKED`, `ISSUANCE_FAILED` or `WALLET_FAILED`.

@@ -56,6 +56,30 @@ const tickets = /* @__PURE__ */ new WeakMap<object, { wallet: Wallet; ticket: Ti
  * as is the origin's refusal of the token. It never contacts the issuer: {@link obtainCredential}
  * fills the wallet. It sends no cookie and no referrer, and uses no cache, unless `init` or `input`
  * asks for that.
+ *
+ * - The proof's audience is the host that was called, so a site cannot spend it elsewhere by relaying
+ *   a challenge. The window must be the present one by this clock, give or take 5 minutes.
+ * - The revocation lists are fetched from the origin for every token, before a credential is read. If
+ *   they change during the visit, it proves once more with the same counter.
+ * - It uses the first credential, in the order of the issuer's directory, that the origin accepts and
+ *   that has not expired.
+ * - Bodies, signals and redirects are as for the linkable `fetchWithToken`, except that a call pays
+ *   for at most one visit. The token's request has the caller's headers, but never cookies,
+ *   `Authorization` or those about the body.
+ *
+ * A failure that is not the visitor's costs no visit:
+ * - If the proof is never sent, as after an error, an abort or a closed page, its counter is still
+ *   fresh.
+ * - If the origin is `busy`, the token is sent twice more, a second or two apart.
+ * - If the token gets no pass and is not `spent`, its counter is used again after all fresh ones. If
+ *   the page closed meanwhile, that waits two minutes. Where the origin did record the tag, a call
+ *   moves on to the next such counter, up to three.
+ * - If the pass, or the proof for a stricter guard, gets 502, 503, 504 or no answer, the wallet keeps
+ *   the pass and the URL. The next such call within two minutes goes on from there, after a reload
+ *   too.
+ *
+ * No token has been sent with any error below but `REDEMPTION_FAILED`, except one that made up for an
+ * outage, met a new list, or led to a stricter guard.
  * @throws `ZkDilithiumError` `CREDENTIAL_NEEDED`, `POLICY_NOT_ALLOWED`, `POLICY_NOT_MET`,
  * `QUOTA_EXHAUSTED`, `INVALID_CHALLENGE`, `REDEMPTION_FAILED`, `WALLET_FAILED`, `REVOKED`,
  * `REVOCATIONS_UNAVAILABLE`, `REVOCATIONS_EXPIRED` or `INVALID_REVOCATION_LIST`; and whatever `fetch`

@@ -118,6 +118,10 @@ export class UnlinkableIssuer {
   /**
    * Serves the directory, `/token-request`, `/token-enrolment` and `/token-revocations/…`. It is bound,
    * so it can be passed as a handler.
+   *
+   * Its statuses are those of the linkable `Issuer.fetch`. A failing store gives 503, as do attributes
+   * that do not fit the schema. The directory, the lists and enrolment by code take no cookie, and are
+   * open to all pages whatever `cors` says.
    */
   readonly fetch = (request: Request): Promise<Response> => this.#service.fetch(request);
 
@@ -131,7 +135,11 @@ export class UnlinkableIssuer {
     return unwrap(this).#members.revoke(account);
   }
 
-  /** A short-lived link to a wallet's page, with which one wallet enrols or renews as `account`. */
+  /**
+   * A short-lived link to a wallet's page, with which one wallet enrols or renews as `account`. Its
+   * code serves the first holder that is issued to, under every key. It ends after `lifetime`, with
+   * `revoke`, or when the account has 16 newer ones.
+   */
   async enrolmentLink(account: string, options: EnrolmentLinkOptions): Promise<string> {
     return unwrap(this).#members.createLink(account, options);
   }

@@ -56,15 +56,25 @@ import type { RefusalPage } from './refusal-page.js';
 
 /** Options for {@link UnlinkableOrigin}. An unknown option is a `TypeError`. */
 export interface UnlinkableOriginOptions extends CommonOriginOptions, KeyringOptions {
-  /** Where visits are counted: `sqliteStore(db)`, `redisStore(client)`, `memoryStore()` or your own. */
+  /**
+   * Where visits are counted: `sqliteStore(db)`, `redisStore(client)`, `memoryStore()` or your own. A
+   * visit takes two records: its tag and its pass.
+   */
   store: SpentTokenStore;
   /** How many tokens one holder may spend in a window, over all routes. From 1 to 261,983. */
   limit: number;
-  /** The length of a window in seconds, up to a day. Windows are aligned to the epoch. */
+  /**
+   * The length of a window in seconds, up to a day. Windows are aligned to the epoch. A window's
+   * tokens are taken for 30 seconds after its end, plus `clockSkew`.
+   */
   window: number;
   /** Checks proofs. That of `zkdilithium/credentials/native` does so off the event loop. */
   verify?: VerifyPresentation | undefined;
-  /** How many proofs may wait or be checked at once. Further ones are refused. By default 64. */
+  /**
+   * How many proofs may wait or be checked at once. Further ones are refused. By default 64. It also
+   * caps the bodies that are still arriving, at the size of `2 × maxPending` tokens: past that, the
+   * slowest gives way.
+   */
   maxPending?: number | undefined;
   /** How many milliseconds a client has to send its token. By default 10,000. */
   bodyTimeout?: number | undefined;
@@ -76,22 +86,33 @@ export interface UnlinkableRouteOptions extends RoutePolicy, RouteOptions<Unlink
    * For how many seconds, up to a day, a pass can be used again. Its requests are then linkable to
    * each other, and are not counted. By default a program's pass works once, and a browser's opens
    * one path and query for ten minutes.
+   *
+   * A pass carries the shown attributes, and is bound to the origin, the issuer and the policy. One
+   * that works once lasts one to two minutes, plus `clockSkew`. Keep a lifetime well above the
+   * difference between your machines' clocks.
    */
   passLifetime?: number | undefined;
   /**
    * The URLs of the wallets' pages that may send browsers in. A browser that is refused then gets a
-   * page with a link to each. {@link UnlinkableOrigin.enter} takes their answers.
+   * page with a link to each. {@link UnlinkableOrigin.enter} takes their answers. Each must be HTTPS
+   * except on loopback, and not on the origin's own host.
    */
   wallets?: readonly string[] | undefined;
   /** Gives the HTML for a browser that is refused, in place of the built-in page. */
   refusalPage?: RefusalPage | undefined;
 }
 
-/** Why a token or a pass was refused. Later releases may add reasons. */
+/**
+ * Why a token or a pass was refused. Later releases may add reasons.
+ *
+ * The answer's text is the reason. Its status is 401, except for `foreign-return` (400),
+ * `policy-not-met` and `unknown-wallet` (403), `too-slow` (408), `too-long` (413), a `spent` tag
+ * (429), and `busy` and the reasons after it (503).
+ */
 export type UnlinkableRefusalReason =
   /** There is neither a token nor a pass. */
   | 'missing'
-  /** The token has more than 72,066 bytes, or the values that it shows do not fit in a pass. */
+  /** The token has more than 72,066 bytes, or it shows more than a pass holds, which is about 5 KB. */
   | 'too-long'
   /** The token did not arrive within `bodyTimeout`. */
   | 'too-slow'
@@ -99,7 +120,7 @@ export type UnlinkableRefusalReason =
   | 'malformed'
   /** The token is of another type. */
   | 'wrong-type'
-  /** The token's key is not one of the origin's, or has no revocation list in force. */
+  /** The token's key is not the issuer's, has no revocation list in force, or does not fit the policy. */
   | 'unknown-key'
   /** The challenge has expired, or is not this origin's. */
   | 'unknown-challenge'
@@ -115,7 +136,7 @@ export type UnlinkableRefusalReason =
   | 'foreign-return'
   /** The tag or the pass has been accepted before. Every token past the limit repeats a tag. */
   | 'spent'
-  /** Too many tokens are arriving or waiting. This one may be sent again. */
+  /** Too many tokens are arriving or waiting. This one may be sent again: `Retry-After` is 1. */
   | 'busy'
   /** A `memoryStore` holds its `capacity` of records that are still needed. */
   | 'store-full'
@@ -149,7 +170,13 @@ const OPTIONS = [
 /** How long after its window a token is still taken, in milliseconds: the time to prove and send. */
 const IN_FLIGHT = 30_000;
 
-/** Asks for unlinkable tokens, and accepts at most `limit` from one holder in each window. */
+/**
+ * Asks for unlinkable tokens, and accepts at most `limit` from one holder in each window.
+ *
+ * It checks a token's size, shape, key and challenge first, and that no token with its tag is being
+ * checked. Only then does the proof take a place among `maxPending`. After the proof, it reads the
+ * clock again and spends the tag.
+ */
 export class UnlinkableOrigin {
   /** The configured name, and never the `Host` header: a relay could choose that. */
   readonly #audience: string;
@@ -220,6 +247,10 @@ export class UnlinkableOrigin {
   /**
    * Takes newer revocation lists, each for one of the keys, and gives them to the other processes
    * through the store. It rejects with the cause if one is refused, and the others are still taken.
+   *
+   * A list is refused if it is older than the one in force, is not signed by its key, or has over
+   * 100,000 entries. A store that has only `spend` cannot share lists, so with `issuerUrl` its
+   * processes refresh at the same moments instead.
    */
   setLists(lists: readonly (RevocationList | Bytes)[]): Promise<void> {
     return unwrap(this).#keyring.setLists(lists);
@@ -239,6 +270,9 @@ export class UnlinkableOrigin {
    * Wraps a handler of `Request` and `Response`, so that it sees only visits that meet the policy and
    * are within the limit. The wrapper sends the challenge, takes the token and gives the pass, all at
    * the route's own URL, so it must get every method.
+   *
+   * The handler gets `(request, { attributes }, ...rest)`. A route accepts those of the origin's keys
+   * whose schema fits its policy.
    */
   protect<Rest extends unknown[] = []>(
     handler: ProtectedHandler<Visit, Rest>,
@@ -262,6 +296,11 @@ export class UnlinkableOrigin {
   /**
    * Serves `/.well-known/zkdilithium/enter`, where a wallet posts the token for any route with
    * `wallets`. A guard that gets requests for that path does so by itself.
+   *
+   * It takes the form `{ token, challenge, return }`, sets the pass as a cookie (`HttpOnly`,
+   * `SameSite=Lax`, and `Secure` on HTTPS), and answers 303. The cookie follows up to three redirects
+   * within the site. A form spends nothing if its `Origin` is no listed wallet, or if `return` is on
+   * another host.
    */
   readonly enter = async (request: Request): Promise<Response> => {
     checkRequest(request);

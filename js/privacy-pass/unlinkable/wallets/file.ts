@@ -132,7 +132,8 @@ async function update(path: string, change: (text: string) => string): Promise<v
 
 /**
  * A wallet in a file on a local disk, which only its owner can read. Processes may share it. The file
- * and its folder are made when they are first needed.
+ * and its folder are made when they are first needed. A crash in mid-write leaves it whole, root's
+ * writes keep its owner, and an empty file counts as damaged.
  */
 export function fileWallet(path: string | URL): Wallet {
   const file = resolve(path instanceof URL ? fileURLToPath(path) : checkString(path, 'path'));

@@ -46,8 +46,8 @@ async function askToPersist(): Promise<void> {
 }
 
 /**
- * A wallet in IndexedDB, which all tabs and Workers of the page's origin share. When it first
- * stores something, it asks the browser for lasting storage.
+ * A wallet in IndexedDB, which all tabs and Workers of the page's origin share. When it first stores
+ * something, it asks the browser for lasting storage. The browser may refuse that.
  * @param name - Of the database. Whoever opens that name visits as its owner, so put the id of the
  * signed-in account in it.
  */

@@ -1,6 +1,9 @@
 /** Where a client keeps its credentials and its used counters. */
 
-/** One text, which holds secrets. */
+/**
+ * One text, which holds secrets. It is JSON with a `version`, now 1. It has a secret for each issuer's
+ * `name`, whatever its `url`, so give two issuers two names.
+ */
 export interface Wallet {
   /**
    * In one atomic step, among all tabs and processes: reads the text, and stores what `change` makes

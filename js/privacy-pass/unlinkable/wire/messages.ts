@@ -1,4 +1,31 @@
-/** The challenge, the token and the pass header of the unlinkable token type. */
+/**
+ * The challenge, the token and the pass header of the unlinkable token type.
+ *
+ * - **Directory.** Each `token-key` is an `IssuerInfo`, and `revocation-list` beside it is the
+ *   relative URL of its list.
+ * - **Issuance.** The request and the response of `docs/credential-formats.md`, as
+ *   `application/private-credential-request` and `-response`. A refusal may name its cause in
+ *   `Private-Token-Refusal`: `enrolment.ts` lists them.
+ * - **Enrolment by code.** `token-enrolment`, beside the URL for issuance, takes
+ *   `Authorization: Bearer <code>`. A `GET` gives the JSON `{ id, label }`, and a `POST` is an
+ *   issuance.
+ * - **Challenge.** `PrivateToken` with `challenge`, `rate-limit`, `window-start` and `window-length`
+ *   in seconds, `key-ids`, `policy`, and perhaps `pass-lifetime` and `revocation="1"`. `key-ids` is
+ *   the ids in a row, and `policy` is the JSON `{ show, bounds, oneOf }` in UTF-8, with `oneOf` only
+ *   if there is a set. Both are in base64url.
+ * - **Lists.** A `GET` of the route with `Accept: application/private-token-revocations` gives each
+ *   key's list, in a row. Any page may read them.
+ * - **Token.** `be16(0x5A46) ‖ SHA-256(TokenChallenge) ‖ issuer id ‖ presentation`, posted as
+ *   `application/private-token`.
+ * - **The presentation's policy.** The nonce is that SHA-256, and the scope is the ASCII text
+ *   `window <start> <length>`. The audience is the host and `issuerName` the issuer's name, each in
+ *   lower case, with its port unless that is 443. `expiry.ts` adds to the rules.
+ * - **Pass.** Opaque bytes, as `application/private-token-pass`. It is presented as
+ *   `Authorization: PrivateToken pass="<base64url>"`.
+ * - **Step.** A 401 for a pass may add `step` to its challenge. The next token is then posted with
+ *   `Authorization: PrivateToken pass="…", step="…"`, and gets a pass for both policies. It must have
+ *   the first token's tag, and costs no visit.
+ */
 
 import {
   ISSUER_ID_LENGTH as ID_LENGTH,

@@ -21,13 +21,18 @@ import { fromUtf8, toUtf8 } from '../../../shared/utf8.js';
 
 /**
  * A bound: an integer, a date as `YYYY-MM-DD`, or a date from today, such as `today`, `today-18y` or
- * `today+30d`. Today is the date in UTC on which the time window starts.
+ * `today+30d`. Today is the date in UTC on which the time window starts. A date may be up to 120 years
+ * or 9,999 days from today, and 29 February becomes the 28th in a year without one. Each side works it
+ * out for itself.
  */
 export type Bound = number | string;
 
 /**
- * What a visitor must show and prove. All other attributes stay hidden. A date named `expires` must
- * be today or later, whatever the policy says.
+ * What a visitor must show and prove. All other attributes stay hidden. A date named `expires` must be
+ * today or later, whatever the policy says. A policy may show `expires` or bound it more tightly, and
+ * a weaker `min` counts as `today`.
+ *
+ * An attribute has one rule. A policy travels in a header, so its JSON may have 5,400 bytes.
  */
 export interface RoutePolicy {
   /** The attributes whose values the origin learns. */
@@ -36,7 +41,10 @@ export interface RoutePolicy {
   bounds?:
     | Readonly<Record<string, { min?: Bound | undefined; max?: Bound | undefined }>>
     | undefined;
-  /** Sets of 1 to 256 values. The origin learns only that an attribute is one of them. */
+  /**
+   * Sets of 1 to 256 values. The origin learns only that an attribute is one of them. Their dates are
+   * never relative.
+   */
   oneOf?: Readonly<Record<string, readonly AttributeValue[]>> | undefined;
 }
 

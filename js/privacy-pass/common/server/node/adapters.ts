@@ -27,6 +27,10 @@ async function reportFailure(what: string, error: unknown, to: ServerResponse): 
 /**
  * Serves a handler of `Request` and `Response`, such as `issuer.fetch`, under `createServer` or
  * `app.use`. If the handler throws, Express gets the error; `node:http` logs it and answers 500.
+ *
+ * `request.signal` aborts when the client leaves. A handler may return what `fetch` gave, whose body
+ * is then labelled as decoded. If you put that body in a `Response` of your own, leave out
+ * `Content-Encoding` and `Content-Length`.
  */
 export function nodeHandler(
   handler: (request: Request) => Response | PromiseLike<Response>,
@@ -60,7 +64,7 @@ export interface Protector<Options> {
 /**
  * Middleware that calls `next()` only for a request that `origin` lets in, with the verdict in
  * `request.privacyPass`, and makes the answer `private`. It answers every other request itself, and
- * never passes an error to `next`.
+ * never passes an error to `next`. The body of a request that it lets in is untouched.
  * @param options - Those of `origin.protect`.
  */
 export function nodeGuard<Options>(
