@@ -1,6 +1,7 @@
 /**
- * Runs keygen, secret key import, signing and the whole prover under valgrind, and shows
- * that a leak would be seen.
+ * Runs keygen, secret key import, signing and the whole prover under valgrind, and shows that a leak
+ * would be seen. For the signer, the seed, `K`, `s1`, `s2`, `rnd` and the message are marked
+ * undefined, on each native back end and on a native build of the integer kernel.
  */
 
 import { spawnSync } from 'node:child_process';

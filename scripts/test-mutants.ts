@@ -1,4 +1,7 @@
-/** Runs cargo-mutants over the scheme, the samplers and the encodings. Arguments are passed on. */
+/**
+ * Runs cargo-mutants over the scheme, the samplers and the encodings. Arguments are passed on.
+ * `crate/core/mutants.toml` lists the harmless mutants.
+ */
 
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';

@@ -1,4 +1,7 @@
-/** Each kind of value, in each argument of each function, on wasm and on the addon. */
+/**
+ * Each kind of value, in each argument of each function, on wasm and on the addon. The control is that
+ * changing a bit of each argument changes the outcome.
+ */
 
 import { runInNewContext } from 'node:vm';
 import { describe, expect, test } from 'vitest';

@@ -1,4 +1,7 @@
-/** The package trusts no core that it has not tested. */
+/**
+ * The package trusts no core that it has not tested. The controls are cores that accept, or reject,
+ * everything.
+ */
 
 import { createRequire } from 'node:module';
 import { join } from 'node:path';

@@ -1,4 +1,7 @@
-/** When the prover loads, which build it takes, and what happens when that goes wrong. */
+/**
+ * When the prover loads, which build it takes, and what happens when that goes wrong. The control for
+ * a proof's own check damages the prover's copy of the signature.
+ */
 
 import { readFileSync } from 'node:fs';
 import Module, { createRequire } from 'node:module';

@@ -1,4 +1,7 @@
-/** What a presentation is bound to, what it gives away, and what becomes of other bytes. */
+/**
+ * What a presentation is bound to, what it gives away, and what becomes of other bytes. The control
+ * for each refusal is that the unchanged presentation verifies.
+ */
 
 import { randomBytes, randomInt } from 'node:crypto';
 import { describe, expect, test, vi } from 'vitest';

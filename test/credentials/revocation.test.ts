@@ -1,4 +1,7 @@
-/** Revocation lists: making one, reading it, and proving against it. `vectors.test.ts` has the known answers. */
+/**
+ * Revocation lists: making one, reading it, and proving against it. `vectors.test.ts` has the known
+ * answers. The control for each refusal is that the same handles verify, in any order.
+ */
 
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import * as wasm from 'zkdilithium/credentials';

@@ -1,4 +1,7 @@
-/** `oneOf`: a hidden attribute is one of some values. */
+/**
+ * `oneOf`: a hidden attribute is one of some values. The control for each refusal is that the same set
+ * verifies, in any order.
+ */
 
 import { expect, test } from 'vitest';
 import * as wasm from 'zkdilithium/credentials';

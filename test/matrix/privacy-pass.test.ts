@@ -139,6 +139,7 @@ test('Chromium, through nginx: a reload, two accounts, two tabs, the limit, and 
   ]);
   expect(tokens()).toEqual(Array(6).fill(200));
 
+  // The control: the origin refuses a wallet that forgets its counters.
   await tabs[0].evaluate(() => forgetCounters());
   expect(await visits(tabs[1], 1)).toEqual(['429 spent']);
   expect(issuer.seen).toEqual([]);

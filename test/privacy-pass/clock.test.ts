@@ -1,4 +1,7 @@
-/** An origin whose system clock is a day ahead for a moment. */
+/**
+ * An origin whose system clock is a day ahead for a moment. The control is that a token which was not
+ * spent is accepted afterwards.
+ */
 
 import { describe, expect, test, vi } from 'vitest';
 import { memoryStore, sqliteStore } from 'zkdilithium/privacy-pass';

@@ -1,3 +1,7 @@
+/**
+ * The origin of linkable tokens. The control for each refusal is that the unchanged token is accepted.
+ */
+
 import { createHmac } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';

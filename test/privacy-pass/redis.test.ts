@@ -1,3 +1,7 @@
+/**
+ * The store in Redis. The control after a crash is that a token which was not spent is accepted.
+ */
+
 import { fileURLToPath } from 'node:url';
 import { createClient, RESP_TYPES } from 'redis';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';

@@ -1,3 +1,7 @@
+/**
+ * The store in SQLite. The control after a crash is that a token which was not spent is accepted.
+ */
+
 import { expect, test, vi } from 'vitest';
 import { sqliteStore } from 'zkdilithium/privacy-pass';
 import { BETTER_SQLITE3, openDatabase, temporaryDatabasePath } from '../support/sqlite.js';

@@ -1,4 +1,7 @@
-/** How a wallet comes by its credentials, and which of them a visit uses. */
+/**
+ * How a wallet comes by its credentials, and which of them a visit uses. The controls are that each
+ * request is logged, and that an origin which offers one key gets that key.
+ */
 
 import { describe, expect, test, vi } from 'vitest';
 import { memoryWallet, obtainCredential } from 'zkdilithium/privacy-pass/unlinkable';

@@ -1,4 +1,4 @@
-/** No verdict outlives its call. `interruption.test.ts` tries every other pair of calls. */
+/** No verdict outlives its call. `interruption.thorough.test.ts` tries every other pair of calls. */
 
 import { expect, test } from 'vitest';
 import { TARGETS, watched } from '../support/fresh.js';

@@ -1,6 +1,9 @@
 /**
  * A timeout or a full stack stops a call anywhere, with no `catch` or `finally` run. No later answer
  * may depend on what that call left behind.
+ *
+ * Each call is cut at many points, and followed by each other call, on every back end.
+ * `wiping.thorough.test.ts` has the control: the key is in memory until the next call wipes it.
  */
 
 import { describe, expect, onTestFinished, test, vi } from 'vitest';

@@ -1,4 +1,7 @@
-/** Real issuer processes on one store: raced, and killed. */
+/**
+ * Real issuer processes on one store: raced, and killed. The control is that one of each racing pair
+ * is issued to, and renews.
+ */
 
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';

@@ -1,4 +1,6 @@
 //! A change to any one cell is noticed, apart from the free ones that `docs/proof.md` lists.
+//!
+//! The control is that each listed cell must turn out free.
 
 use std::collections::BTreeSet;
 

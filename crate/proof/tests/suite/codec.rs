@@ -1,4 +1,6 @@
 //! Any bytes give a verdict, with no panic and no large allocation, and a proof has one encoding.
+//!
+//! The control is that the unchanged proof verifies.
 
 use zkdilithium_model::encode;
 use zkdilithium_proof::internals::argument::codec::{pack, packed_length, unpack};

@@ -1,4 +1,7 @@
 //! What presentations have in common.
+//!
+//! The controls are that four masks span too few dimensions to hide the sumcheck, and that the public
+//! claims are found in both of two presentations.
 
 use std::collections::HashSet;
 

@@ -1,5 +1,8 @@
 //! False tables. Each breaks the families that it names and no other, so dropping those would let it
 //! through, and the real verifier refuses the real prover's proof of it.
+//!
+//! Those tables are the controls. Each family has one that breaks it alone, but for
+//! `Σ (plus + minus) = 40`, for which none is known.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,6 @@
 //! A prover that departs from the protocol in one way at a time, against the real verifier.
+//!
+//! The control is that the same prover is accepted when it does not cheat.
 
 use zkdilithium_proof::internals::argument::batch::Batch;
 use zkdilithium_proof::internals::argument::commitment::{Polynomials, Shares, rebuild_leaves};

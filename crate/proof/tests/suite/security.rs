@@ -1,5 +1,7 @@
 //! The security level and the limits on length, worked out from the shipped parameters as
 //! `docs/proof.md` does.
+//!
+//! The control is that with one query fewer, the level falls below 128.
 
 use std::sync::LazyLock;
 

@@ -1,4 +1,6 @@
 //! A presentation holds for one statement alone.
+//!
+//! The control is that the unchanged statement verifies, and repeats its digest.
 
 use std::collections::BTreeSet;
 
