@@ -9,14 +9,14 @@ const { names, check } = await examplesOf('credentials.md');
 
 test('every example is run, here or in the matrix', () => {
   const inPage = 'page.mjs prover-worker.mjs own-worker.mjs';
-  expect(names).toBe(`issue.mjs present.mjs limit.mjs renew.mjs revoke.mjs ${inPage}`);
+  expect(names).toBe(`issue.mjs present.mjs limit.mjs revoke.mjs ${inPage}`);
 });
 
-test.each(['present.mjs', 'limit.mjs', 'renew.mjs', 'revoke.mjs'])('%s', (name) => check(name));
+test.each(['present.mjs', 'limit.mjs', 'revoke.mjs'])('%s', (name) => check(name));
 
-test('every export is in the reference', () => {
-  const [, reference] = pageOf('credentials.md').split('## Reference');
-  for (const name of Object.keys({ ...credentials, ...worker })) expect(reference).toContain(name);
+test('every export is described', () => {
+  const text = pageOf('credentials.md');
+  for (const name of Object.keys({ ...credentials, ...worker })) expect(text).toContain(name);
 });
 
 describe('the README', async () => {

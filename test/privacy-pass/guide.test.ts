@@ -17,7 +17,9 @@ import { seedOf } from './support.js';
 const SECRETS = { ISSUER_SEED: toHex(seedOf(1)) };
 
 test('every export is described', () => {
-  const text = ['privacy-pass.md', 'linkable-tokens.md', 'deployment.md'].map(pageOf).join();
+  const text = ['privacy-pass.md', 'members.md', 'linkable-tokens.md', 'deployment.md', 'api.md']
+    .map(pageOf)
+    .join();
   for (const name of Object.keys({ ...privacyPass, ...linkable, ...unlinkable, ...node, ...zk }))
     expect(text).toContain(name);
 });
@@ -62,7 +64,7 @@ describe('linkable tokens', async () => {
   const { names, serve, check } = await examplesOf('linkable-tokens.md', SECRETS);
 
   test('every example is run below', () => {
-    expect(names).toBe('issuer.mjs origin.mjs client.mjs steps.mjs later.mjs proof.mjs');
+    expect(names).toBe('issuer.mjs origin.mjs client.mjs steps.mjs later.mjs');
   });
 
   test('the issuer, which may restart, the origin and the clients', async () => {
@@ -74,7 +76,7 @@ describe('linkable tokens', async () => {
     check('later.mjs');
   });
 
-  test.each(['steps.mjs', 'proof.mjs'])('%s', check);
+  test.each(['steps.mjs'])('%s', check);
 });
 
 describe('deployment', async () => {

@@ -18,7 +18,10 @@ import { makeToken, type Prover, readAccount } from './token.js';
 
 /** Options for {@link fetchWithCredential}. An unknown option is a `TypeError`. */
 export interface FetchWithCredentialOptions {
-  /** The only issuers whose credentials will be used. None is contacted. A string is an issuer's name. */
+  /**
+   * The only issuers whose credentials will be used. None is contacted. A string is an issuer's name.
+   * An origin in `allow` may name any of them.
+   */
   issuers: readonly (string | TrustedCredentialIssuer)[];
   /** Holds the credentials of {@link obtainCredential}, and the used counters. Use the same one for every call. */
   wallet: Wallet;
