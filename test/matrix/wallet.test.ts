@@ -3,7 +3,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { browserPath, CHROMIUM_FLAGS } from '../../scripts/lib/browsers.js';
 import { readHeaders } from '../../scripts/lib/example.js';
 import { serve } from '../../scripts/lib/server.js';
@@ -20,6 +20,8 @@ const ACCOUNTS = [
   'shared',
   'posts',
   'outage',
+  'raced',
+  'rival',
   'listed',
   'lost',
   'forgets',
@@ -347,6 +349,24 @@ test('a token that the site did not get costs no visit', async () => {
   await press('Agree');
   await sees('Bad gateway');
   await follow(news, 'Ferry returns');
+  await press('Agree');
+  await sees('Ferry returns');
+  await follow(news, 'Market moves');
+  await sees('Use your card at The Daily News?');
+  expect(await read()).toContainEqual(expect.stringMatching(/^1 of 2 visits left/));
+});
+
+test('a list that changes under the form leads back to the wallet, and costs no visit', async () => {
+  const { follow, press, sees, read } = await openOwnDevice('raced');
+  await openOwnDevice('rival');
+  vi.spyOn(news, 'beforePost').mockImplementationOnce(async () => {
+    await revoke('rival');
+    await consortium.refreshNews();
+  });
+  await follow(news, 'Ferry returns');
+  await press('Agree');
+  await sees('This site could not confirm your membership');
+  await press('Try again with your wallet');
   await press('Agree');
   await sees('Ferry returns');
   await follow(news, 'Market moves');

@@ -12,7 +12,7 @@ export const LIMIT = 2;
 
 async function startRecorder(party, ports) {
   const seen = [];
-  const recorder = { seen, failNextPost: false };
+  const recorder = { seen, failNextPost: false, beforePost: async () => {} };
   const server = createServer(async (incoming, outgoing) => {
     const { method, url, headers } = incoming;
     const body = await buffer(incoming);
@@ -22,6 +22,7 @@ async function startRecorder(party, ports) {
       recorder.failNextPost = false;
       return outgoing.writeHead(502, { 'content-type': 'text/html' }).end('<h1>Bad gateway</h1>');
     }
+    if (method === 'POST') await recorder.beforePost();
     forward(
       { host: '127.0.0.1', port: ports[party], method, path: url, headers, agent: false },
       (answer) => {
