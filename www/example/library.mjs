@@ -17,7 +17,6 @@ const issuer = new UnlinkableIssuer({
   store: sqliteStore(new Database('library.db')),
   account: () => false, // the wallet brings a code instead
   attributes: (_request, _holder, _info, account) => members.get(account),
-  cors: [wallet],
 });
 
 express()
