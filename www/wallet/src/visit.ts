@@ -140,6 +140,8 @@ export async function visit(fragment: URLSearchParams, settings: Settings): Prom
   try {
     // Until the lists are here no card is read, so the site's side of all this is the same for everybody.
     const agreed = checkLink(link, { wallet: memoryWallet(), prover, transport });
+    // It compiles while the lists come. A failure is met again, and shown, when it has to prove.
+    prover.load().catch(() => {});
     announce(`Checking with ${partner.title}…`);
     const lists = await getLists(agreed);
     const cards = (await listCards()).filter(({ issuer }) => issuer === partner.issuer.name);
