@@ -305,6 +305,10 @@ test('a code serves one holder, and an account one device', async () => {
     await device.press(button);
     await device.sees(heading);
   }
+  const readLabels = async ({ page }) =>
+    JSON.parse(await readStorage(page)).cards.map(({ label }) => label);
+  expect(await readLabels(first)).toEqual([expect.stringMatching(/./)]);
+  expect(await readLabels(second)).toEqual(['']);
   await second.follow(news, 'Ferry returns');
   await second.sees('You need a card from City Libraries');
 });

@@ -45,7 +45,10 @@ async function addCard(issuer: Issuer, code: string): Promise<void> {
   const isRenewal = (await listCards()).some((each) => isSameCard(each, card));
   await askToAdd(issuer, card, isRenewal);
   announce('Getting your card…');
-  await obtainCredential(issuer.trusted, { wallet: openCard(card), code });
+  // A refusal leaves a secret that no list shows and nobody can forget, so it must name nobody.
+  // The label is stored below, when the new card is first read.
+  const wallet = openCard(isRenewal ? card : { ...card, label: '' });
+  await obtainCredential(issuer.trusted, { wallet, code });
   const body = [
     await makeCardView(card, issuer),
     makeText(
