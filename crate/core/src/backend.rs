@@ -16,7 +16,7 @@ impl Backend {
     const SCALAR: Self = Self(0);
     /// The vector unit, with the Poseidon kernel that suits the processor.
     const VECTOR: Self = Self(1);
-    /// The vector unit, with one of the two kernels whatever the processor.
+    /// The vector unit, with one of the two kernels and no AVX-512, whatever the processor.
     const FLOAT: Self = Self(2);
     const INTEGER: Self = Self(3);
 
@@ -44,7 +44,8 @@ impl Backend {
         Self::available().find(|backend| backend.name() == name)
     }
 
-    /// `"avx2"`, `"neon"`, `"simd128"`, `"relaxed-simd"` or `"scalar"`.
+    /// `"avx2"`, `"neon"`, `"simd128"`, `"relaxed-simd"` or `"scalar"`. Where the processor has
+    /// AVX-512, `"avx2"` runs some kernels on that.
     pub fn name(self) -> &'static str {
         dispatch!(self, lanes => lanes_name(lanes))
     }
@@ -56,13 +57,20 @@ impl Backend {
         HAS_INTEGER_KERNEL && (self == Self::INTEGER || self == Self::VECTOR && suits())
     }
 
+    /// For the tests: whether Keccak and several Poseidon states run on AVX-512.
+    #[doc(hidden)]
+    pub fn is_wide(self) -> bool {
+        dispatch!(self, lanes => crate::simd::Lanes::wide(lanes).is_some())
+    }
+
     pub(crate) fn lanes(self) -> usize {
         dispatch!(self, lanes => lane_count(lanes))
     }
 
     #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
     pub(crate) fn vector(self) -> Option<crate::simd::Vector> {
-        crate::simd::Vector::detect(self.is_integer()).filter(|_| self != Self::SCALAR)
+        crate::simd::Vector::detect(self.is_integer(), self == Self::VECTOR)
+            .filter(|_| self != Self::SCALAR)
     }
 }
 
@@ -117,7 +125,7 @@ macro_rules! dispatch {
     ($backend:expr, $lanes:ident => $body:expr) => {{
         let _backend: $crate::Backend = $backend;
         #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-        let $lanes = $crate::simd::Vector::detect(_backend.is_integer())
+        let $lanes = $crate::simd::Vector::detect(_backend.is_integer(), false)
             .expect("this build requires SIMD128");
         #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
         let $lanes = $crate::simd::Scalar;

@@ -41,7 +41,7 @@
 //! ```
 //!
 //! # Features
-//! - `std` (default): detects AVX2 at run time, and lets the hashers be written to.
+//! - `std` (default): detects AVX2 and AVX-512 at run time, and lets the hashers be written to.
 //! - `integer-kernel` (default): in wasm with SIMD128, a second Poseidon kernel, which is quicker on x86.
 //! - `getrandom`: `SigningKey::random`, which makes a key from the system's random source.
 //! - `rand_core`: `SigningKey::generate`, and hedged signing through `RandomizedSigner`.

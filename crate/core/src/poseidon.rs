@@ -3,10 +3,11 @@
 use core::ops::Range;
 
 use crate::kernel::float::invert::inverse;
-use crate::kernel::float::layout::{Batch, Single};
+use crate::kernel::float::layout::{Batch, Paired, Single};
+use crate::kernel::float::round::Fractions;
+use crate::kernel::integer;
 use crate::kernel::reduce::{multiply, to_element};
 use crate::kernel::round_constants::ROUND_CONSTANTS;
-use crate::kernel::{float, integer};
 use crate::params::{RATE, ROUNDS, SLOTS, WIDTH};
 use crate::simd::{Lanes, vectorized};
 
@@ -24,7 +25,9 @@ pub fn most_states<L: Lanes>(l: L) -> usize {
 /// The states, as the kernel in use holds them.
 #[expect(clippy::large_enum_variant, reason = "there is no heap")]
 enum Kernel<L: Lanes> {
-    Float(float::round::Fractions<L>),
+    Float(Fractions<L>),
+    /// Several states on AVX-512.
+    Wide(Fractions<L::Wide>),
     Integer(integer::round::Fractions),
 }
 
@@ -42,14 +45,15 @@ pub struct Sponge<L: Lanes> {
 /// one, and with the second if it is the integer one.
 macro_rules! on_kernel {
     ($sponge:ident.$method:ident($($float:expr),*; $($integer:expr),*)) => {
-        // The compiler knows when a back end has no `quads`, and then leaves that kernel out.
-        match (&mut $sponge.kernel, $sponge.l.quads()) {
-            (Kernel::Integer(states), Some(q)) => states.$method(q, $($integer),*),
-            (Kernel::Integer(_), None) => unreachable!(),
-            (Kernel::Float(states), _) if $sponge.count == 1 || L::COUNT == 1 => {
+        // The compiler knows when a back end has no `quads` or `wide`, and leaves that kernel out.
+        match (&mut $sponge.kernel, $sponge.l.quads(), $sponge.l.wide()) {
+            (Kernel::Integer(states), Some(q), _) => states.$method(q, $($integer),*),
+            (Kernel::Wide(states), _, Some(wide)) => states.$method::<Paired>(wide, $($float),*),
+            (Kernel::Integer(_) | Kernel::Wide(_), ..) => unreachable!(),
+            (Kernel::Float(states), ..) if $sponge.count == 1 || L::COUNT == 1 => {
                 states.$method::<Single>($sponge.l, $($float),*)
             }
-            (Kernel::Float(states), _) => states.$method::<Batch>($sponge.l, $($float),*),
+            (Kernel::Float(states), ..) => states.$method::<Batch>($sponge.l, $($float),*),
         }
     };
 }
@@ -59,14 +63,16 @@ impl<L: Lanes> Sponge<L> {
     #[inline(never)]
     pub fn new(l: L, count: usize) -> Self {
         debug_assert!((1..=most_states(l)).contains(&count));
-        vectorized!(l, {
-            let kernel = match l.quads() {
-                Some(q) => Kernel::Integer(integer::round::Fractions::new(q, count)),
-                None if count == 1 => Kernel::Float(float::round::Fractions::new::<Single>(l)),
-                None => Kernel::Float(float::round::Fractions::new::<Batch>(l)),
-            };
-            Self { l, count, kernel }
-        })
+        // Each arm builds a whole sponge, so that the compiler builds it where the caller keeps it.
+        let sponge = |kernel| Self { l, count, kernel };
+        match (l.quads(), l.wide()) {
+            (Some(q), _) => {
+                vectorized!(q, sponge(Kernel::Integer(integer::round::Fractions::new(q, count))))
+            }
+            _ if count == 1 => vectorized!(l, sponge(Kernel::Float(Fractions::new::<Single>(l)))),
+            (_, Some(w)) => vectorized!(w, sponge(Kernel::Wide(Fractions::new::<Paired>(w)))),
+            _ => vectorized!(l, sponge(Kernel::Float(Fractions::new::<Batch>(l)))),
+        }
     }
 
     /// Adds `inputs[k]`, at most 35 elements of `0..q`, to the front of state `k`. The lists have
@@ -103,7 +109,7 @@ impl<L: Lanes> Sponge<L> {
     #[inline(never)]
     pub fn read(&mut self, len: usize) -> [State; MAX_STATES] {
         let (l, mut states) = (self.l, [[0; WIDTH]; MAX_STATES]);
-        let fractions: [[i32; SLOTS]; MAX_STATES] = on_kernel!(self.fractions(;));
+        let fractions: [[i32; SLOTS]; MAX_STATES] = on_kernel!(self.fractions(len;));
         vectorized!(l, {
             // Whatever the kernel's layout was, dividing takes a state in each lane.
             for first in (0..self.count).step_by(L::COUNT) {

@@ -3,8 +3,9 @@
 // These two sizes are checked by tests, which paint the stack and see how far each operation goes.
 /// Bytes of stack to clear after signing, or after making a key on the stack.
 pub const DEEP: usize = 112 << 10;
-/// Bytes of stack to clear after making or encoding a key that stays in one place.
-pub const SHALLOW: usize = 48 << 10;
+/// Bytes of stack to clear after making or encoding a key that stays in one place. A sponge is
+/// larger on x86-64, where it has room for the vectors of AVX-512.
+pub const SHALLOW: usize = if cfg!(target_arch = "x86_64") { 56 << 10 } else { 48 << 10 };
 
 /// Runs `operation`, then clears the `DEPTH` bytes of stack that it may have used.
 ///

@@ -8,7 +8,7 @@ pub mod integer;
 
 use crate::backend::{Backend, dispatch};
 use crate::hash;
-use crate::kernel::float::layout::{Batch, Layout, Single};
+use crate::kernel::float::layout::{Batch, Layout, Paired, Single};
 use crate::kernel::float::{invert, mds};
 use crate::kernel::sparse::SparsePolynomial;
 use crate::kernel::{ntt, reduce};
@@ -38,15 +38,16 @@ fn in_form<F: Form>(v: &Vector) -> poly::Vector<F> {
 /// One item for each lane. Those past the number of states are ignored.
 pub type PerLane<T> = [T; MAX_STATES];
 
-/// Every back end that can run here, and the vector one again on its other kernel.
+/// Every back end that can run here, and the vector one again on each kernel that it did not choose.
 pub fn backends() -> impl Iterator<Item = Backend> {
-    let other = |pinned: &Backend| pinned.is_integer() != Backend::best().is_integer();
+    let other = |pinned: &Backend| label(*pinned) != label(Backend::best());
     Backend::available().chain(Backend::with_each_kernel().into_iter().flatten().filter(other))
 }
 
-/// The back end's name, with that of its kernel if it is the integer one.
+/// The back end's name, with that of its kernel if it is the integer one or runs on AVX-512.
 pub fn label(backend: Backend) -> &'static str {
     match (backend.name(), backend.is_integer()) {
+        _ if backend.is_wide() => "avx2-wide",
         ("avx2", true) => "avx2-integer",
         ("neon", true) => "neon-integer",
         ("simd128", true) => "simd128-integer",
@@ -92,6 +93,13 @@ pub fn multiply(backend: Backend, values: &mut [f64], factors: &[f64]) {
     dispatch!(backend, l => run(l, values, factors));
 }
 
+/// Replaces each reduced value by its product with two reduced factors, as the S-box multiplies.
+pub fn multiply_three(backend: Backend, values: &mut [f64], [a, b]: [f64; 2]) {
+    dispatch!(backend, l => map(l, values, #[inline(always)] |x| {
+        reduce::multiply_pair(l, reduce::pair(l, x, l.splat(a)), l.splat(b))
+    }));
+}
+
 pub fn inverse(backend: Backend, values: &mut [f64]) {
     dispatch!(backend, l => map(l, values, #[inline(always)] |x| invert::inverse(l, x)));
 }
@@ -135,7 +143,11 @@ pub fn mds(
         }
         outputs
     }
-    dispatch!(backend, l => if count == 1 { run::<_, Single>(l, inputs) } else { run::<_, Batch>(l, inputs) })
+    dispatch!(backend, l => match l.wide() {
+        _ if count == 1 => run::<_, Single>(l, inputs),
+        Some(wide) => run::<_, Paired>(wide, inputs),
+        None => run::<_, Batch>(l, inputs),
+    })
 }
 
 /// Sponges in the given states.
@@ -257,7 +269,7 @@ pub fn shake_block(
 ) -> PerLane<[u8; 168]> {
     let mut out = [[0; _]; _];
     dispatch!(backend, l => {
-        let mut streams = Streams::new(l, rate, seed, first, 1);
+        let mut streams = Streams::new(l, rate, seed, core::array::from_fn(|lane| first.wrapping_add(lane as u16)));
         (0..=block).for_each(|_| streams.advance());
         for (lane, out) in out[..backend.lanes()].iter_mut().enumerate() {
             streams.copy_block(lane, &mut out[..rate]);

@@ -23,7 +23,7 @@
 //!
 //! # Karatsuba: 3 × 3 blocks in 6 products instead of 9
 //!
-//! The same idea, once for each two of the three parts. Only the integer kernel uses it.
+//! The same idea, once for each two of the three parts. It serves where an input is three vectors.
 //!
 //! ```text
 //! a = H[1]·(x[0] + x[1])        y[0] = a + b + (H[0] − H[1] − H[2])·x[0]

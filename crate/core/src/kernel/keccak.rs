@@ -33,38 +33,53 @@ const SOURCES: [(usize, usize, u32); 25] = {
 /// `WRAP[x]` is `x mod 5`.
 const WRAP: [usize; 9] = [0, 1, 2, 3, 4, 0, 1, 2, 3];
 
-/// Permutes the state in every lane.
+/// Permutes the state in every lane. `other` is room for the state between two rounds.
 #[inline(never)]
-pub fn permute<L: Lanes>(l: L, state: &mut State<L>) {
+pub fn permute<L: Lanes>(l: L, state: &mut State<L>, other: &mut State<L>) {
     if l.keccak_in_hardware(state) {
         return;
     }
-    let mut other = *state;
-    for [first, second] in ROUND_CONSTANTS.as_chunks().0 {
-        round(l, state, &mut other, *first);
-        round(l, &other, state, *second);
+    match l.wide() {
+        // The vectors are the same, but AVX-512 rotates in one instruction, joins three operands in
+        // one, and has registers for the whole state.
+        Some(wide) => vectorized!(wide, {
+            let mut words = *state;
+            for constant in ROUND_CONSTANTS {
+                round(l, &{ words }, &mut words, constant);
+            }
+            *state = words;
+        }),
+        None => {
+            for [first, second] in ROUND_CONSTANTS.as_chunks().0 {
+                round_in_memory(l, state, other, *first);
+                round_in_memory(l, other, state, *second);
+            }
+        }
     }
 }
 
 /// One round, from memory to memory: only a row and the five column terms need registers.
 #[inline(never)]
+fn round_in_memory<L: Lanes>(l: L, from: &State<L>, to: &mut State<L>, constant: u64) {
+    vectorized!(l, round(l, from, to, constant));
+}
+
+#[inline(always)]
 fn round<L: Lanes>(l: L, from: &State<L>, to: &mut State<L>, constant: u64) {
-    vectorized!(l, {
-        let mut parity = [from[0]; 5];
-        for x in 0..5 {
-            parity[x] = from[x] ^ from[x + 5] ^ from[x + 10] ^ from[x + 15] ^ from[x + 20];
-        }
-        let mut theta = parity;
-        for x in 0..5 {
-            theta[x] = parity[WRAP[x + 4]] ^ l.rotate(parity[WRAP[x + 1]], 1);
-        }
-        row::<L, 0>(l, from, &theta, to);
-        to[0] = to[0] ^ l.words(|_| constant);
-        row::<L, 1>(l, from, &theta, to);
-        row::<L, 2>(l, from, &theta, to);
-        row::<L, 3>(l, from, &theta, to);
-        row::<L, 4>(l, from, &theta, to);
-    })
+    let mut parity = [from[0]; 5];
+    for x in 0..5 {
+        parity[x] = from[x] ^ from[x + 5] ^ from[x + 10] ^ from[x + 15] ^ from[x + 20];
+    }
+    let mut theta = parity;
+    for x in 0..5 {
+        theta[x] = parity[WRAP[x + 4]] ^ l.rotate(parity[WRAP[x + 1]], 1);
+    }
+    row::<L, 0>(l, from, &theta, to);
+    to[0] = to[0] ^ l.words(|_| constant);
+    row::<L, 1>(l, from, &theta, to);
+    row::<L, 2>(l, from, &theta, to);
+    row::<L, 3>(l, from, &theta, to);
+    row::<L, 4>(l, from, &theta, to);
 }
 
 /// θ, ρ, π and χ for row `Y` of the result.

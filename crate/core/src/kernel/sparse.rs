@@ -9,8 +9,15 @@
 use crate::params::{N, RANK, TAU};
 use crate::simd::{Lanes, vectorized};
 
-/// Words summed at a time: as many as stay in registers.
-const TILE: usize = 32;
+/// Words summed at a time: four vectors. With the two windows that are added to them in one step,
+/// that is as many as stay in registers.
+const TILE: usize = if cfg!(target_arch = "x86_64") { 32 } else { 16 };
+
+const _: () = assert!(TAU.is_multiple_of(2));
+
+/// Room for `−f ‖ f ‖ −f`, placed so that few loads straddle two cache lines.
+#[repr(align(16))]
+struct Windows([i32; 3 * RANK * N]);
 
 /// The challenge polynomial `c`, as the start of each term's window.
 #[derive(Clone, Copy)]
@@ -31,19 +38,20 @@ impl SparsePolynomial {
     #[inline(never)]
     pub fn times<L: Lanes>(&self, l: L, f: &[i32], out: &mut [i32]) {
         vectorized!(l, {
-            let mut windows = [0i32; 3 * RANK * N];
+            let Windows(windows) = &mut Windows([0; _]);
             let (before, rest) = windows.split_at_mut(f.len());
             let (middle, after) = rest.split_at_mut(f.len());
             for (((before, middle), after), x) in before.iter_mut().zip(middle).zip(after).zip(f) {
                 (*before, *middle, *after) = (x.wrapping_neg(), *x, x.wrapping_neg());
             }
             let polynomials = f.len() >> N.ilog2();
+            let starts = self.0.map(|start| usize::from(start) * polynomials);
             for (tile, out) in out.as_chunks_mut::<TILE>().0.iter_mut().enumerate() {
-                let mut sum = [0i32; TILE];
-                for start in self.0 {
-                    let window = &windows[usize::from(start) * polynomials + tile * TILE..][..TILE];
-                    for (sum, x) in sum.iter_mut().zip(window) {
-                        *sum = sum.wrapping_add(*x);
+                let (rest, mut sum) = (&windows[tile * TILE..], [0i32; TILE]);
+                for [a, b] in starts.as_chunks().0 {
+                    let (a, b) = (&rest[*a..][..TILE], &rest[*b..][..TILE]);
+                    for i in 0..TILE {
+                        sum[i] = sum[i].wrapping_add(a[i].wrapping_add(b[i]));
                     }
                 }
                 *out = sum;

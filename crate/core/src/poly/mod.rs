@@ -15,7 +15,7 @@ use zeroize::Zeroize;
 use crate::field::{canonical, reduce};
 use crate::kernel::ntt::Interleaved;
 use crate::kernel::sparse::SparsePolynomial;
-use crate::params::{Q, TAU};
+use crate::params::{N, Q, RANK, TAU};
 use crate::simd::{Lanes, vectorized};
 use form::{Canonical, Centered, Form, Reduced, Unreduced};
 pub use matrix::Matrix;
@@ -47,6 +47,20 @@ impl<F: Form> Vector<F> {
     pub fn overwrite(&mut self, write: impl FnOnce(&mut Interleaved<i32>)) {
         write(&mut self.0);
         debug_assert!(self.iter().all(|x| F::RANGE.contains(x)), "a value is outside its form");
+    }
+
+    /// Replaces polynomial `i`.
+    #[inline(always)]
+    pub fn set_polynomial(&mut self, i: usize, coefficients: &[i32; N]) {
+        self.overwrite(|v| {
+            // Eight at a time, because the wasm compilers do not unroll.
+            let groups = v.as_chunks_mut::<{ 8 * RANK }>().0;
+            for (group, eight) in groups.iter_mut().zip(coefficients.as_chunks::<8>().0) {
+                for n in 0..8 {
+                    group[RANK * n + i] = eight[n];
+                }
+            }
+        });
     }
 
     /// Applies `f` to each coefficient.

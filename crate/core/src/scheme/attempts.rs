@@ -64,12 +64,17 @@ impl Attempts {
     /// Sets `c̃ = Challenge(μ, w1)` and `c = SampleInBall(c̃)` in the first `count` lanes.
     #[inline(never)]
     pub fn hash<L: Lanes>(&mut self, l: L, count: usize) {
+        // Public: c̃ is a hash of a `w1` with high entropy, and says nothing about the key.
+        self.c_tildes = declassify(self.challenges(l, count));
+        self.cs = sample_in_ball(l, count, &self.c_tildes);
+    }
+
+    /// Not inlined, so that its sponge is off the stack before `SampleInBall` makes another.
+    #[inline(never)]
+    fn challenges<L: Lanes>(&self, l: L, count: usize) -> [CTilde; MAX_STATES] {
         let mut sponge = Sponge::new(l, count);
         sponge.add(self.starts.each_ref().map(|start| &start[..]));
-        let w1 = self.commitments.each_ref().map(|commitment| &commitment.w1);
-        // Public: c̃ is a hash of a `w1` with high entropy, and says nothing about the key.
-        self.c_tildes = declassify(challenge(&mut sponge, w1));
-        self.cs = sample_in_ball(l, count, &self.c_tildes);
+        challenge(&mut sponge, self.commitments.each_ref().map(|commitment| &commitment.w1))
     }
 
     /// The attempt in a lane that has been hashed.

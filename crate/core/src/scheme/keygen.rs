@@ -9,7 +9,7 @@ use crate::params::{
 };
 use crate::poly::form::{Canonical, Centered};
 use crate::poly::{SmallVector, Vector};
-use crate::sample::{expand_a, expand_s};
+use crate::sample::{expand_a, expand_a_and_hash, expand_s};
 use crate::secret::{declassify, declassify_in_place};
 use crate::simd::Lanes;
 use crate::xof::shake256;
@@ -89,8 +89,8 @@ pub fn import_public<L: Lanes>(
     let (rho, packed_t) = pk.split_at(32);
     unpack_t("public key", packed_t, &mut public.t)?;
     public.rho.copy_from_slice(rho);
-    expand_a(l, &public.rho, &mut public.a);
-    set_hashes(l, packed_t, public);
+    public.tr = expand_a_and_hash(l, pk, &mut public.a);
+    public.key_state = key_state(l, &public.tr);
     Ok(())
 }
 

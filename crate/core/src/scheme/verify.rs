@@ -56,12 +56,22 @@ impl Group {
                 w1[lane] = recover_w1(l, public, &SparsePolynomial::new(c), &self.z[lane]);
             }
         }
-        let mut sponge = Sponge::new(l, self.len);
-        sponge.absorb(self.mu.each_ref().map(|mu| &mu.0[..]));
-        let expected = challenge(&mut sponge, w1.each_ref());
+        let expected = self.challenges(l, &w1);
         for lane in 0..self.len {
             verdicts[self.index[lane]] = c[lane].is_some() && expected[lane] == self.c_tilde[lane];
         }
+    }
+
+    /// Not inlined, so that its sponge takes no room on the stack during the other steps.
+    #[inline(never)]
+    fn challenges<L: Lanes>(
+        &self,
+        l: L,
+        w1: &[Vector<HighBits>; MAX_STATES],
+    ) -> [CTilde; MAX_STATES] {
+        let mut sponge = Sponge::new(l, self.len);
+        sponge.absorb(self.mu.each_ref().map(|mu| &mu.0[..]));
+        challenge(&mut sponge, w1.each_ref())
     }
 }
 

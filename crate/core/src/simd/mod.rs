@@ -97,8 +97,10 @@ pub const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
 pub trait Lanes: Copy {
     /// The name that users know this back end by.
     const NAME: &'static str;
-    /// How many lanes: 1, 2 or 4.
+    /// How many lanes: 1, 2 or 4, and 8 in [`Lanes::Wide`] alone.
     const COUNT: usize;
+    /// Whether [`Lanes::mul_add`] is sure to round only once, and the kernels are to rely on it.
+    const FUSED: bool = false;
     /// `f64` lanes. The kernels keep exact integers in them.
     type Floats: Copy
         + Add<Output = Self::Floats>
@@ -107,12 +109,21 @@ pub trait Lanes: Copy {
     /// `u64` lanes.
     type Words: Copy + BitXor<Output = Self::Words>;
 
+    /// What [`Lanes::wide`] gives.
+    type Wide: Lanes;
+
     /// Runs `f` with the instruction set enabled. See [`vectorized`].
     fn enable<R>(self, f: impl FnOnce() -> R) -> R;
 
     /// The 32-bit lanes, if Poseidon is to run on the integer kernel.
     #[inline(always)]
     fn quads(self) -> Option<quad::Quads> {
+        None
+    }
+
+    /// The eight lanes of AVX-512, if Keccak and several Poseidon states are to run on that.
+    #[inline(always)]
+    fn wide(self) -> Option<Self::Wide> {
         None
     }
 
@@ -126,11 +137,13 @@ pub trait Lanes: Copy {
     fn store(self, x: Self::Floats, to: &mut [f64]);
     /// The value in one lane.
     fn float(self, x: &Self::Floats, lane: usize) -> f64;
-    /// Lane `i` takes the value of lane `i ^ pattern`.
+    /// Lane `i` takes the value of lane `i ^ pattern`. With eight lanes, `pattern` is 0 or 1.
     fn exchange(self, x: Self::Floats, pattern: usize) -> Self::Floats;
-    /// For two lanes: the sum of those of `a`, beside the sum of those of `b`.
+    /// In each two lanes: the sum of those of `a`, beside the sum of those of `b`.
     fn pair_sums(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
-    /// `a·b + c`. The kernels keep it exact, so fused and unfused agree.
+    /// The even lanes of `even`, and the odd lanes of `odd`.
+    fn alternate(self, even: Self::Floats, odd: Self::Floats) -> Self::Floats;
+    /// `a·b + c`. Unless [`Lanes::FUSED`], the kernels keep `a·b` exact, so fused and unfused agree.
     fn mul_add(self, a: Self::Floats, b: Self::Floats, c: Self::Floats) -> Self::Floats;
     /// An integer nearest to `a·b`, which is below 2⁵¹; the product may be rounded first.
     fn round_product(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
@@ -156,6 +169,16 @@ pub trait Lanes: Copy {
     /// Reads four 3-byte values, masks them with `mask`, moves those below `limit` to the front of
     /// `out` and counts them. Indexes by the values, so it is for public data.
     fn keep_below(self, bytes: &[u8; 16], mask: i32, limit: i32, out: &mut [i32; 4]) -> usize;
+}
+
+/// The values of `from`, over and over, in the lanes. Their number is a power of two.
+#[inline(always)]
+pub fn repeat<L: Lanes>(l: L, from: &[f64]) -> L::Floats {
+    match from.len() {
+        1 => l.splat(from[0]),
+        len if len >= L::COUNT => l.load(from),
+        len => l.floats(|lane| from[lane & (len - 1)]),
+    }
 }
 
 /// Compiles a function's body for the instruction set of `$lanes`.

@@ -19,6 +19,7 @@ impl Lanes for Scalar {
     const COUNT: usize = 1;
     type Floats = f64;
     type Words = u64;
+    type Wide = Self;
 
     #[inline(always)]
     fn enable<R>(self, f: impl FnOnce() -> R) -> R {
@@ -57,6 +58,11 @@ impl Lanes for Scalar {
 
     fn pair_sums(self, _: f64, _: f64) -> f64 {
         unreachable!("there is one lane")
+    }
+
+    #[inline(always)]
+    fn alternate(self, even: f64, _odd: f64) -> f64 {
+        even
     }
 
     #[inline(always)]

@@ -1,38 +1,43 @@
 //! The target's vector unit, through `fearless_simd`: AVX2 with FMA, NEON or wasm SIMD128.
+//! Where the processor has AVX-512, the AVX2 back end hands some kernels to that.
 
 use fearless_simd::{Level, i32x4, prelude::*, u8x16};
 
 use super::quad::Quads;
 use super::{HAS_INTEGER_KERNEL, Lanes, ROUNDER, Token};
 
-type Floats = <Token as Simd>::f64s;
-type Words = <Token as Simd>::u64s;
-type Halves = <Token as Simd>::u32s;
+/// The instruction set of [`Lanes::wide`]. Only x86-64 has one.
+#[cfg(target_arch = "x86_64")]
+type WideToken = fearless_simd::Avx512;
+#[cfg(not(target_arch = "x86_64"))]
+type WideToken = Token;
 
-/// The vector back end of this target.
+/// The vector back end of this target, on the vectors of `S`.
 #[derive(Clone, Copy)]
-pub struct Vector {
-    token: Token,
-    /// Whether Poseidon runs on the integer kernel.
-    integer: bool,
+pub struct Vector<S = Token> {
+    token: S,
+    /// Present if Poseidon runs on the integer kernel.
+    quads: Option<Quads>,
+    /// Present if the processor has AVX-512, and it is to be used.
+    wide: Option<WideToken>,
 }
 
 impl Vector {
-    /// The back end, if this processor can run it.
+    /// The back end, if this processor can run it. With `widest`, it uses AVX-512 where it can.
     #[inline]
-    pub fn detect(integer: bool) -> Option<Self> {
+    pub fn detect(integer: bool, widest: bool) -> Option<Self> {
         let level = Level::try_detect().unwrap_or(Level::baseline());
         #[cfg(target_arch = "x86_64")]
-        let token = level.as_avx2();
+        let (token, wide) = (level.as_avx2()?, level.as_avx512());
         #[cfg(target_arch = "aarch64")]
-        let token = level.as_neon();
+        let (token, wide) = (level.as_neon()?, None);
         #[cfg(target_arch = "wasm32")]
-        let token = level.as_wasm_simd128();
-        token.map(|token| Self { token, integer })
+        let (token, wide) = (level.as_wasm_simd128()?, None);
+        Some(Self { token, quads: integer.then_some(Quads(token)), wide: wide.filter(|_| widest) })
     }
 }
 
-impl Lanes for Vector {
+impl<S: Simd> Lanes for Vector<S> {
     const NAME: &'static str = if cfg!(target_arch = "x86_64") {
         "avx2"
     } else if cfg!(target_arch = "aarch64") {
@@ -42,9 +47,12 @@ impl Lanes for Vector {
     } else {
         "simd128"
     };
-    const COUNT: usize = Floats::LEN;
-    type Floats = Floats;
-    type Words = Words;
+    const COUNT: usize = S::f64s::LEN;
+    // NEON is fused too, but its simulation shows no gain from relying on that.
+    const FUSED: bool = cfg!(target_arch = "x86_64");
+    type Floats = S::f64s;
+    type Words = S::u64s;
+    type Wide = Vector<WideToken>;
 
     #[inline(always)]
     fn enable<R>(self, f: impl FnOnce() -> R) -> R {
@@ -53,52 +61,66 @@ impl Lanes for Vector {
 
     #[inline(always)]
     fn quads(self) -> Option<Quads> {
-        (HAS_INTEGER_KERNEL && self.integer).then_some(Quads(self.token))
+        self.quads.filter(|_| HAS_INTEGER_KERNEL)
     }
 
     #[inline(always)]
-    fn splat(self, x: f64) -> Floats {
-        Floats::splat(self.token, x)
+    fn wide(self) -> Option<Self::Wide> {
+        let token = self.wide.filter(|_| cfg!(target_arch = "x86_64"));
+        token.map(|token| Vector { token, quads: None, wide: None })
     }
 
     #[inline(always)]
-    fn floats(self, f: impl FnMut(usize) -> f64) -> Floats {
-        Floats::from_fn(self.token, f)
+    fn splat(self, x: f64) -> Self::Floats {
+        Self::Floats::splat(self.token, x)
     }
 
     #[inline(always)]
-    fn load(self, from: &[f64]) -> Floats {
-        Floats::from_slice(self.token, &from[..Self::COUNT])
+    fn floats(self, f: impl FnMut(usize) -> f64) -> Self::Floats {
+        Self::Floats::from_fn(self.token, f)
     }
 
     #[inline(always)]
-    fn store(self, x: Floats, to: &mut [f64]) {
+    fn load(self, from: &[f64]) -> Self::Floats {
+        Self::Floats::from_slice(self.token, &from[..Self::COUNT])
+    }
+
+    #[inline(always)]
+    fn store(self, x: Self::Floats, to: &mut [f64]) {
         x.store_slice(&mut to[..Self::COUNT]);
     }
 
     #[inline(always)]
-    fn float(self, x: &Floats, lane: usize) -> f64 {
+    fn float(self, x: &Self::Floats, lane: usize) -> f64 {
         x[lane]
     }
 
     #[inline(always)]
-    fn exchange(self, x: Floats, pattern: usize) -> Floats {
+    fn exchange(self, x: Self::Floats, pattern: usize) -> Self::Floats {
         let x = if pattern & 1 == 0 { x } else { x.slide_within_blocks::<1>(x) };
         if pattern & 2 == 0 { x } else { x.rotate_elements_left::<2>() }
     }
 
     #[inline(always)]
-    fn pair_sums(self, a: Floats, b: Floats) -> Floats {
-        a.unzip_low(b) + a.unzip_high(b)
+    fn pair_sums(self, a: Self::Floats, b: Self::Floats) -> Self::Floats {
+        if Self::COUNT == 2 {
+            return a.unzip_low(b) + a.unzip_high(b);
+        }
+        self.alternate(a, b) + self.exchange(self.alternate(b, a), 1)
     }
 
     #[inline(always)]
-    fn mul_add(self, a: Floats, b: Floats, c: Floats) -> Floats {
+    fn alternate(self, even: Self::Floats, odd: Self::Floats) -> Self::Floats {
+        self.floats(|lane| (lane & 1) as f64).simd_eq(0.0).select(even, odd)
+    }
+
+    #[inline(always)]
+    fn mul_add(self, a: Self::Floats, b: Self::Floats, c: Self::Floats) -> Self::Floats {
         a.mul_add(b, c)
     }
 
     #[inline(always)]
-    fn round_product(self, a: Floats, b: Floats) -> Floats {
+    fn round_product(self, a: Self::Floats, b: Self::Floats) -> Self::Floats {
         if cfg!(target_arch = "x86_64") {
             // This is two instructions, like the other way, but it avoids `vroundpd`, which costs
             // double on Intel processors.
@@ -112,41 +134,41 @@ impl Lanes for Vector {
     // is no larger than that of any integer except +0. So taking the maximum with 1.0, half by half,
     // turns +0 into 1.0 and changes nothing else.
     #[inline(always)]
-    fn one_for_zero(self, x: Floats) -> Floats {
-        let one: Halves = self.splat(1.0).bitcast();
-        x.bitcast::<Halves>().max(one).bitcast()
+    fn one_for_zero(self, x: Self::Floats) -> Self::Floats {
+        let one: S::u32s = self.splat(1.0).bitcast();
+        x.bitcast::<S::u32s>().max(one).bitcast()
     }
 
     #[inline(always)]
-    fn zero_with(self, x: Floats, witness: Floats) -> Floats {
+    fn zero_with(self, x: Self::Floats, witness: Self::Floats) -> Self::Floats {
         // A select would take three instructions on x86.
-        let keep: Words = witness.simd_ne(0.0).to_vector().bitcast();
-        (x.bitcast::<Words>() & keep).bitcast()
+        let keep: Self::Words = witness.simd_ne(0.0).to_vector().bitcast();
+        (x.bitcast::<Self::Words>() & keep).bitcast()
     }
 
     #[inline(always)]
-    fn words(self, f: impl FnMut(usize) -> u64) -> Words {
-        Words::from_fn(self.token, f)
+    fn words(self, f: impl FnMut(usize) -> u64) -> Self::Words {
+        Self::Words::from_fn(self.token, f)
     }
 
     #[inline(always)]
-    fn word(self, x: &Words, lane: usize) -> u64 {
+    fn word(self, x: &Self::Words, lane: usize) -> u64 {
         x[lane]
     }
 
     #[inline(always)]
-    fn not_and(self, a: Words, b: Words) -> Words {
+    fn not_and(self, a: Self::Words, b: Self::Words) -> Self::Words {
         !a & b
     }
 
     #[inline(always)]
-    fn rotate(self, x: Words, bits: u32) -> Words {
+    fn rotate(self, x: Self::Words, bits: u32) -> Self::Words {
         if bits == 0 { x } else { (x << bits) | (x >> (64 - bits)) }
     }
 
     #[cfg(target_arch = "aarch64")]
     #[inline(always)]
-    fn keccak_in_hardware(self, state: &mut [Words; 25]) -> bool {
+    fn keccak_in_hardware(self, state: &mut [Self::Words; 25]) -> bool {
         super::sha3::permute(self, state)
     }
 
@@ -154,8 +176,7 @@ impl Lanes for Vector {
     fn keep_below(self, bytes: &[u8; 16], mask: i32, limit: i32, out: &mut [i32; 4]) -> usize {
         let spread = [0, 1, 2, 3, 3, 4, 5, 6, 6, 7, 8, 9, 9, 10, 11, 12];
         let bytes = u8x16::from_slice(self.token, bytes);
-        let values: i32x4<Token> =
-            bytes.swizzle_dyn(u8x16::from_slice(self.token, &spread)).bitcast();
+        let values: i32x4<S> = bytes.swizzle_dyn(u8x16::from_slice(self.token, &spread)).bitcast();
         let values = values & mask;
         let kept = values.simd_lt(limit);
         values.compress(kept).store_slice(out);

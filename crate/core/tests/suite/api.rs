@@ -62,6 +62,11 @@ fn backends(backend: Backend) {
     let integer = internals::backends().filter(|backend| backend.is_integer()).count();
     assert_eq!(integer, usize::from(["avx2", "neon", "simd128"].contains(&expected[0])));
     assert!(cfg!(target_arch = "wasm32") || !Backend::best().is_integer());
+    // So are the AVX2 kernels alone and with AVX-512, which must be as recent as Ice Lake's.
+    let plain = |backend: &Backend| internals::label(*backend) == expected[0];
+    assert_eq!(internals::backends().filter(plain).count(), 1);
+    #[cfg(target_arch = "x86_64")]
+    assert_eq!(Backend::best().is_wide(), is_x86_feature_detected!("avx512vbmi2"));
     assert_eq!(Backend::from_name("avx512"), None);
     assert_eq!(internals::lanes(backend) == 1, backend.name() == "scalar");
     assert_eq!(SigningKey::from_seed_with(&[0; 32], backend).verifying_key().backend(), backend);

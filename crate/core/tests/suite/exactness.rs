@@ -15,6 +15,7 @@ fn field() -> impl Iterator<Item = [i64; 1024]> {
 
 on_each_backend! {
     thorough_reduction_of_every_residue,
+    thorough_every_value_times_the_extremes,
     integer_reduction_at_every_step,
     #[cfg_attr(debug_assertions, ignore = "runs with --release")]
     thorough_inversion_of_every_element,
@@ -36,6 +37,21 @@ fn thorough_reduction_of_every_residue(backend: Backend) {
             for (x, reduced) in run.iter().zip(values) {
                 assert!(reduced.abs() <= REDUCED as f64 && reduced as i64 as f64 == reduced);
                 assert_eq!((base + x - reduced as i64) % model::Q, 0);
+            }
+        }
+    }
+}
+
+// The quotient's error grows with the product, so the other two factors are as large as they can be.
+fn thorough_every_value_times_the_extremes(backend: Backend) {
+    for [a, b] in [[REDUCED, REDUCED], [REDUCED - 1, 2 - REDUCED]] {
+        for start in (-REDUCED..=REDUCED).step_by(1024) {
+            let run: [_; 1024] = from_fn(|i| (start + i as i64).min(REDUCED));
+            let mut values = run.map(|x| x as f64);
+            internals::multiply_three(backend, &mut values, [a as f64, b as f64]);
+            for (x, product) in run.iter().zip(values) {
+                assert!(product.abs() <= REDUCED as f64 && product as i64 as f64 == product);
+                assert_eq!((x * (a * b % model::Q) - product as i64) % model::Q, 0);
             }
         }
     }

@@ -1,4 +1,4 @@
-//! The two ways that Poseidon states lie in lanes.
+//! The ways that Poseidon states lie in lanes.
 //!
 //! A state has 36 *slots*. With two lanes, and `a7` for slot 7 of state `a`, the vectors are
 //!
@@ -7,11 +7,17 @@
 //! Batch    [a0 b0] [a1 b1] … [a35 b35]     36 vectors
 //! ```
 //!
+//! Eight lanes hold four states, each laid out as `Single` is in two:
+//!
+//! ```text
+//! Paired   [a0 a1 b0 b1 c0 c1 d0 d1] …     18 vectors
+//! ```
+//!
 //! The MDS layer cuts that list into *thirds*. A *column* is one vector from each third, all at
 //! the same place in their third.
 
 use crate::params::{SLOTS, THIRD};
-use crate::simd::Lanes;
+use crate::simd::{Lanes, repeat};
 
 /// Room for the vectors of any layout. A layout uses the first [`Layout::VECTORS`].
 pub type Slots<L> = [<L as Lanes>::Floats; SLOTS];
@@ -31,16 +37,33 @@ pub trait Layout<L: Lanes> {
     /// Vectors in a third.
     const COLUMNS: usize = THIRD >> Self::SPAN.ilog2();
 
+    /// How many vectors hold the first `slots` slots.
+    #[inline(always)]
+    fn vectors(slots: usize) -> usize {
+        (slots + Self::SPAN - 1) >> Self::SPAN.ilog2()
+    }
+
     /// The first `SPAN` values, for every state.
     #[inline(always)]
     fn load(l: L, from: &[f64]) -> L::Floats {
-        if Self::SPAN == 1 { l.splat(from[0]) } else { l.load(from) }
+        repeat(l, &from[..Self::SPAN])
     }
 
     /// The state and the slot in a lane of a vector.
     #[inline(always)]
     fn locate(vector: usize, lane: usize) -> (usize, usize) {
-        if Self::SPAN == 1 { (lane, vector) } else { (0, vector * Self::SPAN + lane) }
+        (lane >> Self::SPAN.ilog2(), vector * Self::SPAN + (lane & (Self::SPAN - 1)))
+    }
+
+    /// Each state's lane number `index`, in all of that state's lanes.
+    #[inline(always)]
+    fn spread(l: L, x: &L::Floats, index: usize) -> L::Floats {
+        match (Self::SPAN, index) {
+            (1, _) => *x,
+            (span, _) if span == L::COUNT => l.splat(l.float(x, index)),
+            (_, 0) => l.alternate(*x, l.exchange(*x, 1)),
+            _ => l.alternate(l.exchange(*x, 1), *x),
+        }
     }
 }
 
@@ -50,10 +73,17 @@ pub struct Single;
 /// One state in each lane: the least work for each state.
 pub struct Batch;
 
+/// One state in each two lanes.
+pub struct Paired;
+
 impl<L: Lanes> Layout<L> for Single {
     const SPAN: usize = L::COUNT;
 }
 
 impl<L: Lanes> Layout<L> for Batch {
     const SPAN: usize = 1;
+}
+
+impl<L: Lanes> Layout<L> for Paired {
+    const SPAN: usize = 2;
 }

@@ -6,11 +6,14 @@
 
 use super::layout::{Column, Layout, Third};
 pub use super::mds_table::SUM_BOUND;
-use super::mds_table::{FOUR_SLOTS, Leaf, ONE_SLOT, PAIRS, Six, TWO_SLOTS, pair};
-use crate::kernel::hankel::{AT_INFINITY, AT_MINUS_ONE, AT_ONE, AT_TWO, AT_ZERO, POINTS};
+use super::mds_table::{Block, FOUR_SLOTS, Leaf, ONE_SLOT, PAIRS, Six, TWO_SLOTS, pair};
+use super::pass;
+use crate::kernel::hankel::{
+    AT_INFINITY, AT_MINUS_ONE, AT_ONE, AT_TWO, AT_ZERO, Karatsuba3, POINTS,
+};
 use crate::kernel::reduce::{REDUCED, debug_assert_bound};
 use crate::params::THIRD;
-use crate::simd::{JIT, Lanes, in_memory, settle, vectorized};
+use crate::simd::{JIT, Lanes, in_memory, repeat, settle};
 
 type Three<L> = [<L as Lanes>::Floats; 3];
 
@@ -68,15 +71,15 @@ impl<L: Lanes> Points<L> {
 
     /// Multiplies the input at each point by that point's 12 × 12 matrix.
     ///
-    /// Each way is a loop over the points. Unrolled, it would tempt the compiler to load more of
-    /// the table than the registers hold.
-    #[inline(never)]
+    /// The first two ways are loops over the points. Unrolled, they would tempt the compiler to load
+    /// more of the table than the registers hold.
+    #[inline(always)]
     pub fn multiply<Y: Layout<L>>(&mut self, l: L) {
-        vectorized!(
+        pass!(
             l,
             match Y::SPAN {
                 1 => self.multiply_by_halves(l),
-                2 => self.multiply_by_parity(l),
+                2 => self.multiply_by_parity::<Y>(l),
                 _ => self.multiply_by_exchanges(l),
             }
         )
@@ -102,9 +105,9 @@ impl<L: Lanes> Points<L> {
         }
     }
 
-    /// With one state in two lanes, an input is 6 vectors. Karatsuba's halves are the two lanes.
+    /// With a state in each two lanes, an input is 6 vectors. Karatsuba's halves are the two lanes.
     #[inline(always)]
-    fn multiply_by_parity(&mut self, l: L) {
+    fn multiply_by_parity<Y: Layout<L>>(&mut self, l: L) {
         let table = in_memory(&TWO_SLOTS);
         let Self { inputs, outputs, shared, anchor } = self;
         let mut sum = shared[0];
@@ -119,25 +122,49 @@ impl<L: Lanes> Points<L> {
         }
         for p in 0..POINTS {
             let (index, lane) = (p >> 1, p & 1);
-            let add_shared = |i: usize, own| own + l.splat(l.float(&shared[index][i], lane));
-            six(l, &table.own[p], &inputs[p], add_shared, &mut outputs[p], anchor);
+            six(
+                l,
+                &table.own[p],
+                &inputs[p],
+                #[inline(always)]
+                |i, own| own + Y::spread(l, &shared[index][i], lane),
+                &mut outputs[p],
+                anchor,
+            );
         }
     }
 
-    /// With one state in four lanes, an input is 3 vectors, and is not split further. Every lane
-    /// of the output needs every lane of the input, so the input passes by in four arrangements.
+    /// With one state in four lanes, an input is 3 vectors, for Karatsuba's three-way step. Every
+    /// lane of the output needs every lane of the input, so that passes by in four arrangements.
     #[inline(always)]
     fn multiply_by_exchanges(&mut self, l: L) {
-        let table = in_memory(&FOUR_SLOTS);
-        for p in 0..POINTS {
-            let [a, b, c, ..] = self.inputs[p];
-            let mut y = three(l, &table[p][0], [a, b, c], None);
-            for pattern in 1..4 {
-                let x = [l.exchange(a, pattern), l.exchange(b, pattern), l.exchange(c, pattern)];
-                y = three(l, &table[p][pattern], x, Some(y));
+        // Hidden, or the compiler would load the entries ahead of the rounds, and then spill them.
+        let table = core::hint::black_box(&FOUR_SLOTS);
+        // Written out, so that the vectors stay in registers, and in the order that they get ready.
+        self.multiply_point(l, table, AT_ZERO);
+        self.multiply_point(l, table, AT_INFINITY);
+        self.multiply_point(l, table, AT_ONE);
+        self.multiply_point(l, table, AT_MINUS_ONE);
+        self.multiply_point(l, table, AT_TWO);
+    }
+
+    #[inline(always)]
+    fn multiply_point(&mut self, l: L, table: &[Karatsuba3<Block>; POINTS], p: usize) {
+        let ([a, b, c, ..], h) = (self.inputs[p], &table[p]);
+        // Adding to −0 changes no value, so the compiler drops the first additions.
+        let [mut own, mut shared] = [[l.splat(-0.0); 3]; 2];
+        for pattern in 0..4 {
+            let x = [l.exchange(a, pattern), l.exchange(b, pattern), l.exchange(c, pattern)];
+            let sums = [x[0] + x[1], x[0] + x[2], x[1] + x[2]];
+            for i in 0..3 {
+                own[i] = l.mul_add(l.load(&h.own[i].0[pattern]), x[i], own[i]);
             }
-            self.outputs[p][..3].copy_from_slice(&y);
+            for i in 0..3 {
+                shared[i] = l.mul_add(l.load(&h.shared[i].0[pattern]), sums[i], shared[i]);
+            }
         }
+        let [a, b, c] = shared;
+        self.outputs[p][..3].copy_from_slice(&[own[0] + a + b, own[1] + a + c, own[2] + b + c]);
     }
 }
 
@@ -170,7 +197,7 @@ fn three<L: Lanes>(l: L, h: &Leaf, x: Three<L>, add: Option<Three<L>>) -> Three<
     let mut y = add.unwrap_or(x);
     for j in 0..3 {
         for i in 0..3 {
-            let entry = l.load(&h.0[i + j]);
+            let entry = repeat(l, &h.0[i + j]);
             y[i] =
                 if j == 0 && add.is_none() { entry * x[j] } else { l.mul_add(entry, x[j], y[i]) };
         }

@@ -5,7 +5,8 @@
 
 use crate::field::const_for;
 use crate::kernel::hankel::{
-    Hankel, Karatsuba, POINTS, TOOM, WEIGHTS, karatsuba, karatsuba_by_parity,
+    Hankel, Karatsuba, Karatsuba3, POINTS, TOOM, WEIGHTS, karatsuba, karatsuba_by_parity,
+    karatsuba3,
 };
 use crate::kernel::reduce::REDUCED;
 use crate::params::{SLOTS, THIRD};
@@ -54,7 +55,7 @@ pub static ONE_SLOT: [Karatsuba<Six>; POINTS] = {
     table
 };
 
-/// For one state in two lanes. Its even slots are in one lane and its odd slots in the other, so
+/// For a state in two lanes. Its even slots are in one lane and its odd slots in the other, so
 /// each point's matrix is split by parity.
 pub struct TwoSlots {
     /// A shared product fills only one lane, so the points take them [in pairs](pair).
@@ -85,19 +86,30 @@ pub static TWO_SLOTS: TwoSlots = {
     table
 };
 
-/// For one state in four lanes, which leaves three vectors at each point and needs no further
-/// split. Leaf `[point][pattern]` holds, for each lane of the output, the entries that meet lane
+/// A 4 × 4 matrix. Entry `[pattern][lane]` lies between that lane of the output and lane
 /// `lane ^ pattern` of the input.
-pub static FOUR_SLOTS: [[Leaf; 4]; POINTS] = {
-    let mut table = [[ZERO_LEAF; 4]; POINTS];
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+pub struct Block(pub [[f64; 4]; 4]);
+
+const fn block(h: &Hankel) -> Block {
+    let mut block = Block([[0.0; _]; _]);
+    const_for!(pattern in 0, 4, {
+        const_for!(lane in 0, 4, {
+            block.0[pattern][lane] = h[lane + (lane ^ pattern)] as f64;
+        });
+    });
+    block
+}
+
+/// For one state in four lanes: each point's matrix is 3 × 3 blocks, split by Karatsuba's method.
+pub static FOUR_SLOTS: [Karatsuba3<Block>; POINTS] = {
+    let zeros = [block(&[0; _]); 3];
+    let mut table = [Karatsuba3 { shared: zeros, own: zeros }; POINTS];
     const_for!(point in 0, POINTS, {
-        const_for!(pattern in 0, 4, {
-            const_for!(diagonal in 0, 5, {
-                const_for!(lane in 0, MAX_LANES, {
-                    let entry = TOOM[point][4 * diagonal + lane + (lane ^ pattern)];
-                    table[point][pattern].0[diagonal][lane] = entry as f64;
-                });
-            });
+        let Karatsuba3 { shared, own } = &karatsuba3(&TOOM[point], 4);
+        const_for!(i in 0, 3, {
+            (table[point].shared[i], table[point].own[i]) = (block(&shared[i]), block(&own[i]));
         });
     });
     table
@@ -106,12 +118,19 @@ pub static FOUR_SLOTS: [[Leaf; 4]; POINTS] = {
 /// The sum of the magnitudes of all terms that the kernel adds up for `row` of `h·x`, if `|x| ≤ 1`.
 /// `h` has the given size, and a vector holds `span` slots of a state.
 const fn row_weight(h: &Hankel, size: usize, span: usize, row: usize) -> i64 {
-    if size == 3 || span == 4 {
+    if size <= 4 {
         let mut weight = 0;
         const_for!(column in 0, size, {
             weight += h[row + column].abs();
         });
         return weight;
+    }
+    if span == 4 {
+        let (Karatsuba3 { shared, own }, part, row) = (&karatsuba3(h, 4), row >> 2, row & 3);
+        // Each part of the output takes two of the shared products, whose inputs are sums of two.
+        let [a, b] = [[0, 1], [0, 2], [1, 2]][part];
+        let shared = row_weight(&shared[a], 4, 1, row) + row_weight(&shared[b], 4, 1, row);
+        return 2 * shared + row_weight(&own[part], 4, 1, row);
     }
     let half = size >> 1;
     let (parts, side, row) = match (span, row < half) {

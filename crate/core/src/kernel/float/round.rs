@@ -1,6 +1,6 @@
 //! Poseidon's rounds, in floating point.
 //!
-//! A round adds constants, inverts every element, and multiplies by the MDS matrix. The state does
+//! A round adds constants, inverts every element, and multiplies by the MDS matrix. Most layouts do
 //! not fit in registers, so that takes five passes over memory:
 //!
 //! | pass                   | does                                                         |
@@ -12,12 +12,12 @@
 //! | [`Fractions::gather`]  | MDS: combines the points; adds the next constants; reduces   |
 //!
 //! Timing decided where one pass ends and the next begins. Merging two saves loads and stores, but
-//! makes longer chains of steps that wait for each other, and the processor then sits idle. Each
-//! pass is a function of its own, because JavaScriptCore runs one large function much slower.
+//! makes longer chains of steps that wait for each other, and the processor then sits idle.
 
 use super::invert::{ascend, descend, exclude};
 use super::layout::{Column, Layout, Slots, Third};
 use super::mds::{Points, SUM_BOUND};
+use super::pass;
 use crate::kernel::MAX_STATES;
 use crate::kernel::reduce::{REDUCED, REDUCIBLE, reduce, to_integer};
 use crate::kernel::round_constants::Constants;
@@ -65,7 +65,7 @@ impl<L: Lanes> Fractions<L> {
     /// Adds `inputs[k]`, at most 35 elements of `0..q`, to the front of state `k`.
     #[inline(never)]
     pub fn add<Y: Layout<L>>(&mut self, l: L, inputs: &[&[i32]; MAX_STATES]) {
-        let vectors = (inputs[0].len() + Y::SPAN - 1) >> Y::SPAN.ilog2();
+        let vectors = Y::vectors(inputs[0].len());
         vectorized!(
             l,
             for (vector, sum) in self.numerators[..vectors].iter_mut().enumerate() {
@@ -78,12 +78,12 @@ impl<L: Lanes> Fractions<L> {
         )
     }
 
-    /// Each state as reduced numerators, with their denominator in the spare slot.
+    /// The first `len` reduced numerators of each state, with their denominator in the spare slot.
     #[inline(never)]
-    pub fn fractions<Y: Layout<L>>(&self, l: L) -> [[i32; SLOTS]; MAX_STATES] {
+    pub fn fractions<Y: Layout<L>>(&self, l: L, len: usize) -> [[i32; SLOTS]; MAX_STATES] {
         vectorized!(l, {
             let mut states = [[0; SLOTS]; MAX_STATES];
-            for (vector, &sum) in self.numerators[..Y::VECTORS].iter().enumerate() {
+            for (vector, &sum) in self.numerators[..Y::vectors(len.min(WIDTH))].iter().enumerate() {
                 let reduced = reduce(l, sum);
                 for lane in 0..L::COUNT {
                     let (state, slot) = Y::locate(vector, lane);
@@ -138,9 +138,9 @@ impl<L: Lanes> Fractions<L> {
     }
 
     /// Ends the MDS layer of one round, and adds the constants of the next.
-    #[inline(never)]
+    #[inline(always)]
     fn gather<Y: Layout<L>>(&mut self, l: L, constants: &Constants) {
-        vectorized!(l, {
+        pass!(l, {
             for first in (0..Y::COLUMNS).step_by(STEP) {
                 for k in 0..STEP {
                     let mut column = self.points.combine(l, first + k);
@@ -154,9 +154,9 @@ impl<L: Lanes> Fractions<L> {
     }
 
     /// Ends the S-box, which leaves the new denominator in the spare slot, and starts the MDS layer.
-    #[inline(never)]
+    #[inline(always)]
     fn scatter<Y: Layout<L>>(&mut self, l: L) {
-        vectorized!(l, {
+        pass!(l, {
             let mut last = self.denominator;
             for first in (0..Y::COLUMNS).step_by(STEP) {
                 for k in 0..STEP {
@@ -168,8 +168,7 @@ impl<L: Lanes> Fractions<L> {
                     self.points.evaluate(l, first + k, column);
                 }
             }
-            self.denominator =
-                if Y::SPAN == 1 { last } else { l.splat(l.float(&last, Y::SPAN - 1)) };
+            self.denominator = Y::spread(l, &last, Y::SPAN - 1);
         })
     }
 }

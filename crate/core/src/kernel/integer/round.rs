@@ -80,21 +80,33 @@ impl Fractions {
     /// Adds `inputs[k]`, at most 35 elements of `0..q`, to the front of state `k`.
     #[inline(never)]
     pub fn add(&mut self, q: Quads, inputs: &[&[i32]; LANES]) {
-        vectorized!(q, {
-            for third in 0..3 {
-                for i in 0..columns(self.span) {
-                    if locate(self.span, i, third, 0).1 >= inputs[0].len() {
-                        return;
-                    }
-                    let input = q.ints(|lane| {
-                        let (state, slot) = locate(self.span, i, third, lane);
-                        inputs[state].get(slot).map_or(0, |&x| x)
-                    });
-                    let numerators = self.denominator.times(Denominator::split_lanes(input));
-                    self.points.add(i, third, numerators);
-                }
+        vectorized!(
+            q,
+            match self.span {
+                4 => self.add_in_layout::<4>(q, inputs),
+                2 => self.add_in_layout::<2>(q, inputs),
+                _ => self.add_in_layout::<1>(q, inputs),
             }
-        })
+        )
+    }
+
+    #[inline(always)]
+    fn add_in_layout<const SPAN: usize>(&mut self, q: Quads, inputs: &[&[i32]; LANES]) {
+        let len = inputs[0].len();
+        let inputs = inputs.map(|input| &input[..len]);
+        for third in 0..3 {
+            for i in 0..columns(SPAN) {
+                if locate(SPAN, i, third, 0).1 >= len {
+                    return;
+                }
+                let input = q.ints(|lane| {
+                    let (state, slot) = locate(SPAN, i, third, lane);
+                    inputs[state].get(slot).map_or(0, |&x| x)
+                });
+                let numerators = self.denominator.times(Denominator::split_lanes(input));
+                self.points.add(i, third, numerators);
+            }
+        }
     }
 
     /// Runs the rounds in `range`.
