@@ -215,11 +215,9 @@ export class Issuer {
   async #askAuthorize(request: Request): Promise<Response | undefined> {
     const authorize = this.#authorize;
     if (!authorize) return buildRefusal(403, NO_HOOK);
-    const verdict = await askHook(
-      'authorize',
-      () => authorize(request),
-      (answer) => answer === true,
-    );
+    // webpack 5.114's minifier would move a closure into `askHook`, and confuse its variables there.
+    const ask = authorize.bind(undefined, request);
+    const verdict = await askHook('authorize', ask, (answer) => answer === true);
     return verdict === true ? undefined : verdict;
   }
 }
