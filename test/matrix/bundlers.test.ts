@@ -55,6 +55,8 @@ describe(`Vite ${vite.version}`, () => {
     const build = {
       outDir: root,
       emptyOutDir: true,
+      // Its advice counts bytes before compression, and the wasm is hex.
+      chunkSizeWarningLimit: 1000,
       rollupOptions: { input: join(PROJECT, page) },
     };
     await vite.build({ ...config(), build });

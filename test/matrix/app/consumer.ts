@@ -124,9 +124,9 @@ CredentialIssuer.fromSeed(secretKey, { born: 'day' });
 commit(publicKey, [], []);
 // @ts-expect-error
 new Issuer({ name: 'issuer', keys: [verifier] });
-// @ts-expect-error
 new unlinkable.UnlinkableIssuer({
   name: 'issuer',
+  // @ts-expect-error
   keys: [key],
   store: pass.memoryStore(),
   account: () => false,
