@@ -1,6 +1,6 @@
 import { ZkDilithiumError } from '../shared/errors.js';
 import type { Engine } from './engine.js';
-import { expandSecret, seededKey } from './keys.js';
+import { encodedPublicKey, expandSecret, exportPublic, seededKey } from './keys.js';
 import { NONE, sign, verifyAll } from './signatures.js';
 
 /** A seed whose signature of the empty message takes one attempt, and a hash of that signature. */
@@ -23,7 +23,9 @@ export function passesSelfTest(engine: Engine, verdicts = [true, false]): boolea
   }
   if (hash >>> 0 !== EXPECTED) return false;
   const items = verdicts.map((valid) => ({ signature, message: valid ? NONE : Uint8Array.of(1) }));
-  return verifyAll(key.publicKey, items, NONE).join() === verdicts.join();
+  // An imported key is hashed by code of its own.
+  const publicKey = encodedPublicKey(engine, exportPublic(key.publicKey));
+  return verifyAll(publicKey, items, NONE).join() === verdicts.join();
 }
 
 const testedForBatches = /* @__PURE__ */ new WeakSet<Engine>();

@@ -1,5 +1,5 @@
 //! zkDilithium: the post-quantum signature scheme of [ePrint 2023/414](https://eprint.iacr.org/2023/414),
-//! which is Dilithium2 with Poseidon, made to be proved inside a STARK.
+//! which is Dilithium2 with Poseidon, made to be proved in zero knowledge.
 //!
 //! It is a research scheme. It is not FIPS 204, and this code has not been audited.
 //!

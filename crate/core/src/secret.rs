@@ -16,9 +16,16 @@ pub fn wipe_stack_after<const DEPTH: usize, R>(operation: impl FnOnce() -> R) ->
     fn below<R>(operation: impl FnOnce() -> R) -> R {
         operation()
     }
-    let result = below(operation);
-    zeroize::zeroize_stack::<DEPTH>();
-    result
+    /// Clears the stack when it is dropped, and so also after a panic that unwinds.
+    struct Wipe<const DEPTH: usize>;
+    impl<const DEPTH: usize> Drop for Wipe<DEPTH> {
+        #[inline(always)]
+        fn drop(&mut self) {
+            zeroize::zeroize_stack::<DEPTH>();
+        }
+    }
+    let _wipe = Wipe::<DEPTH>;
+    below(operation)
 }
 
 /// Declares a value that was computed from secrets to be public. Each call gives its reason.

@@ -11,20 +11,7 @@ pub const STACK_BYTES: usize = 192 << 10;
 
 /// Runs `operation`, and then clears the stack that it may have used.
 pub fn wipe_stack_after<R>(operation: impl FnOnce() -> R) -> R {
-    #[inline(never)]
-    fn below<R>(operation: impl FnOnce() -> R) -> R {
-        operation()
-    }
-    /// Clears the stack when it is dropped, which a panic does too.
-    struct Wipe;
-    impl Drop for Wipe {
-        #[inline(always)]
-        fn drop(&mut self) {
-            zeroize::zeroize_stack::<STACK_BYTES>();
-        }
-    }
-    let _wipe = Wipe;
-    below(operation)
+    zkdilithium::zk::prover::wipe_stack_after::<STACK_BYTES, R>(operation)
 }
 
 /// 1 if `a < b`, and otherwise 0. The two must differ by less than 2³¹.

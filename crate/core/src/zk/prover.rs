@@ -8,7 +8,7 @@ use crate::encode::{MASK, unpack_elements};
 use crate::kernel::round_constants::ROUND_CONSTANTS;
 use crate::keys::VerifyingKey;
 use crate::params::{C_TILDE_BYTES, C_TILDE_LEN, N, RANK, ROUNDS, WIDTH};
-pub use crate::secret::declassify;
+pub use crate::secret::{declassify, wipe_stack_after};
 use crate::sig::Signature;
 
 /// Poseidon's round constants.

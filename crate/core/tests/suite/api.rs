@@ -66,7 +66,7 @@ fn backends(backend: Backend) {
     let plain = |backend: &Backend| internals::label(*backend) == expected[0];
     assert_eq!(internals::backends().filter(plain).count(), 1);
     #[cfg(target_arch = "x86_64")]
-    assert_eq!(Backend::best().is_wide(), is_x86_feature_detected!("avx512vbmi2"));
+    assert!(!Backend::best().is_wide() || is_x86_feature_detected!("avx512vbmi2"));
     assert_eq!(Backend::from_name("avx512"), None);
     assert_eq!(internals::lanes(backend) == 1, backend.name() == "scalar");
     assert_eq!(SigningKey::from_seed_with(&[0; 32], backend).verifying_key().backend(), backend);

@@ -1,9 +1,12 @@
 //! What is left of a secret afterwards. The package's tests scan the whole of the wasm's memory.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
 use zkdilithium_proof::binding::{self, STACK_BYTES};
 use zkdilithium_proof::internals::argument::transform::compensation;
 use zkdilithium_proof::internals::credentials::presentation::{prepare, present};
 use zkdilithium_proof::internals::field::F;
+use zkdilithium_proof::internals::secret::wipe_stack_after;
 use zkdilithium_proof::internals::statement::gadgets::ring::MAX_Z;
 use zkdilithium_proof::{Credential, Issuer, Pending, Schema, Value};
 
@@ -188,4 +191,12 @@ fn no_call_leaves_a_secret_on_the_stack() {
     let rules = resolve(&BARE, case.issuer.info());
     let unwiped = || assert!(present(&case.credential, &rules, 0, &SEED).is_ok());
     assert!(!find_on_stack(&secrets, &unwiped).is_empty());
+
+    let panicking = || {
+        unwiped();
+        resume_unwind(Box::new(()))
+    };
+    let caught =
+        || assert!(catch_unwind(AssertUnwindSafe(|| wipe_stack_after(panicking))).is_err());
+    assert_eq!(find_on_stack(&secrets, &caught), [""; 0], "after a panic");
 }

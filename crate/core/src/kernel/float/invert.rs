@@ -2,7 +2,7 @@
 //!
 //! A state is held as numerators `n[i]` over one denominator `d`, which sits in the spare slot.
 //! Replacing every slot by the product of all the others gives `d·Π(j≠i) n[j]` over `Π n[j]`, and
-//! that is `d / n[i]`: the S-box of the whole state in fewer than 120 multiplications.
+//! that is `d / n[i]`: the S-box of the whole state in at most 120 multiplications.
 //!
 //! Those products come from a tree, whose lowest level groups the slots in columns of three:
 //!
