@@ -42,6 +42,13 @@ impl Task for Job {
     }
 }
 
+/// A proof has 10 MiB in several blocks. If glibc gave those back each time, page faults would add
+/// a third to the next proof. It keeps up to twice the largest block that was ever freed, so one is
+/// freed here, without being touched.
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(8 << 20)));
+}
+
 /// Makes a presentation from an encoded credential and 32 fresh bytes.
 #[napi]
 pub fn present(credential: &[u8], policy: &[u8], counter: u32, seed: &[u8]) -> AsyncTask<Job> {
@@ -50,6 +57,7 @@ pub fn present(credential: &[u8], policy: &[u8], counter: u32, seed: &[u8]) -> A
     let policy = policy.to_vec();
     Job::start(move || {
         let seed = seed.as_array().expect("a seed has 32 bytes");
+        keep_freed_memory();
         binding::present(&credential, &policy, counter, seed)
     })
 }
