@@ -22,6 +22,9 @@ export interface Info {
 /** A public key is a seed of this many bytes, and then packed field elements. */
 const KEY_SEED_LENGTH = 32;
 
+/** An `IssuerInfo` never changes, so each is read once, and not for every proof. */
+const parsed = /* @__PURE__ */ new WeakMap<object, Info>();
+
 export function encodeInfo({ publicKey, attributes }: Info): OwnedBytes {
   return concat([VERSION], publicKey, encodeSchema(attributes));
 }
@@ -44,7 +47,10 @@ function parseInfo(bytes: unknown, name: string): Info {
 
 /** The content of the argument called `info`. */
 export function readInfo(info: unknown, usage: string): Info {
-  return parseInfo(checkKind(info, 'IssuerInfo', 'info', usage).toBytes(), 'info');
+  const checked = checkKind(info, 'IssuerInfo', 'info', usage);
+  const content = parsed.get(checked) ?? parseInfo(checked.toBytes(), 'info');
+  parsed.set(checked, content);
+  return content;
 }
 
 export function hashInfo(info: Info): OwnedBytes {

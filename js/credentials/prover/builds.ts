@@ -14,6 +14,9 @@ export type BuildName = 'simd128' | 'scalar';
  */
 const compiled: Partial<Record<BuildName, Promise<WebAssembly.Module>>> = {};
 
+/** Importing a file again would ask any module loader again, for every proof. */
+const fetched: Partial<Record<BuildName, WasmFile>> = {};
+
 async function fetchBuild(name: BuildName): Promise<WasmFile> {
   try {
     const file = name === 'scalar' ? import('./prover-scalar.js') : import('./prover-simd128.js');
@@ -36,9 +39,9 @@ function compileAsync(source: WasmFile): Promise<WebAssembly.Module> {
 }
 
 async function compileBuild(name: BuildName): Promise<WebAssembly.Module> {
-  const source = await fetchBuild(name);
+  fetched[name] ??= await fetchBuild(name);
   try {
-    compiled[name] ??= compileAsync(source);
+    compiled[name] ??= compileAsync(fetched[name]);
     return await compiled[name];
   } catch (cause) {
     delete compiled[name];
