@@ -20,7 +20,10 @@ const { values, positionals } = parseArgs({
 });
 const ignoredToo = values.long ? ['--include-ignored'] : [];
 
+/** Installs the stores that the tests of either project run on, and gives the command. */
 function vitest(project: string): Command {
+  needRedis();
+  installBetterSqlite3();
   return {
     program: process.execPath,
     args: ['node_modules/vitest/vitest.mjs', 'run', `--project=${project}`],
@@ -41,11 +44,7 @@ function inWasm(build: WasmBuild, ...args: string[]): Command {
 /** Each suite installs what it needs, and gives commands that may run side by side. */
 const SUITES = {
   /** Vitest, on the committed wasm and on the addon. */
-  js(): Command[] {
-    needRedis();
-    installBetterSqlite3();
-    return [vitest('js')];
-  },
+  js: (): Command[] => [vitest('js')],
   /** Every crate's tests and documentation examples, optimised as the addon is. */
   rust: (): Command[] => [optimised('test', ['--', ...ignoredToo, `--skip=${THOROUGH}`])],
   /** What those two leave out, on the same build. */
