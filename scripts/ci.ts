@@ -34,11 +34,11 @@ const STAGES: Record<string, () => unknown> = {
   /** The longest jobs come first. Commands that would wait for one target folder share a job. */
   checks: (): Promise<void> =>
     runJobs([
-      [npm('build:wasm', '--check'), npm('test', 'wasm')],
       [npm('test:matrix')],
+      [npm('build:wasm', '--check'), npm('test', 'wasm')],
+      [npm('test', 'thorough'), npm('test', 'assertions'), npm('test:constant-time')],
       [npm('test:aarch64')],
       [npm('lint')],
-      [npm('test', 'thorough'), npm('test', 'assertions'), npm('test:constant-time')],
       [npm('api-report')],
     ]),
 };

@@ -18,9 +18,12 @@ const PROCESSORS = { 'cortex-a72': false, max: true };
 
 /** The extension changes only Keccak, so the second processor runs what depends on that. */
 const USES_KECCAK = {
-  tests: ['shake', 'expand_', 'samplers', 'key_state', 'context::', 'scheme::'],
-  vectors: ['sign', 'context', 'keys'],
+  tests: ['shake', 'expand_', 'samplers', 'key_state', 'context::', 'whole_scheme'],
+  vectors: ['context', 'keys'],
 };
+
+/** Too slow to emulate. The addon runs the vectors of `sign`, and the other two only repeat a call. */
+const NOT_EMULATED = [THOROUGH, 'scheme::test::sign', 'accumulated::', 'messages_in_pieces'];
 
 function buildAddon(...args: string[]): void {
   run(process.execPath, ['--import=tsx', 'scripts/build-native.ts', ...args]);
@@ -65,7 +68,7 @@ async function emulated(): Promise<string[]> {
     `--target=${ARM_TARGET}`,
     `--config=target.${ARM_TARGET}.runner=${JSON.stringify(['qemu-aarch64', ...qemu(processor)])}`,
   ];
-  const skips = [`--skip=${THOROUGH}`];
+  const skips = NOT_EMULATED.map((name) => `--skip=${name}`);
   await runJobs(
     Object.entries(PROCESSORS).map(([processor, sha3]) => {
       const { tests, vectors } = sha3 ? USES_KECCAK : { tests: skips, vectors: [] };
@@ -79,7 +82,10 @@ async function emulated(): Promise<string[]> {
     }
     return passed(`QEMU's ${processor}`, sha3, !sha3);
   });
-  return [...lines, `Left out, as too slow to emulate: the tests named ${THOROUGH}*.`];
+  return [
+    ...lines,
+    `Left out, as too slow to emulate: the tests that match ${NOT_EMULATED.join(', ')}.`,
+  ];
 }
 
 console.log(['', ...(await (process.arch === 'arm64' ? directly() : emulated()))].join('\n'));

@@ -51,10 +51,14 @@ const SUITES = {
   thorough: (): Command[] => [vitest('thorough'), optimised('test', ['--test=*', '--', THOROUGH])],
   /** The same with debug assertions, which check every bound, and with overflow checks. */
   assertions: (): Command[] => [optimised('test', [...ASSERTIONS, '--test=*'])],
-  /** The signer's tests inside each wasm build. The assertions above lack two lanes: SIMD128 has them. */
+  /**
+   * The signer's tests on the vectors that no native build has: SIMD128 with assertions, and relaxed
+   * SIMD. `--long` adds the other builds, whose committed wasm Vitest tests anyway.
+   */
   wasm(): Command[] {
     needWasmBindgen();
-    const builds = WASM_BUILDS.map((build) => inWasm(build, '--', ...ignoredToo));
+    const plain: WasmBuild[] = values.long ? WASM_BUILDS : ['relaxed-simd'];
+    const builds = plain.map((build) => inWasm(build, '--', ...ignoredToo));
     return [...builds, inWasm('simd128', ...ASSERTIONS)];
   },
 };
