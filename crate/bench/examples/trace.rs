@@ -3,9 +3,9 @@
 use std::hint::black_box;
 
 use zkdilithium::{Backend, internals};
-use zkdilithium_proof::internals::argument::transform::{COLUMNS, finish_block};
+use zkdilithium_proof::internals::argument::transform::{BLANK, finish_block};
 use zkdilithium_proof::internals::field::simd::{Baseline, Portable, Simd};
-use zkdilithium_proof::internals::field::{Cell, E, Ext, F, Sum};
+use zkdilithium_proof::internals::field::{Base, Cell, E, Ext, F, Sum};
 
 #[unsafe(no_mangle)]
 #[inline(never)]
@@ -17,8 +17,8 @@ extern "C" fn trace_mark() {
 fn sum_gates<S: Simd>(count: usize) {
     let (values, mut sum) = ([Ext::<S::Floats>::splat(&E::ONE); 5], Sum::zero());
     for _ in 0..count {
-        let ([x0, x1, y0, y1, weight], at) = (black_box(&values), black_box(F::ONE));
-        let (x, y) = (Cell::between(x0, x1, at), Cell::between(y0, y1, at));
+        let ([x0, x1, y0, y1, weight], at) = (black_box(&values), black_box(Base::splat(F::ONE)));
+        let (x, y) = (Cell::extrapolate(x0, x1, at), Cell::extrapolate(y0, y1, at));
         (x * y).plus(-F::ONE).add_both_to(x, y, &mut sum, weight);
     }
     black_box(sum.total());
@@ -26,7 +26,7 @@ fn sum_gates<S: Simd>(count: usize) {
 
 /// The last two layers of the commitment's transform, on four positions of every polynomial.
 fn transform<S: Simd>(count: usize) {
-    let (twiddles, mut rows) = ([S::factor(5); 2], [[1; COLUMNS]; 4]);
+    let (twiddles, mut rows) = ([S::factor(5); 2], [BLANK; 4]);
     for _ in 0..count {
         finish_block::<S>(black_box(&twiddles), 0, black_box(&mut rows));
     }

@@ -5,10 +5,10 @@
 
 use super::lanes::{Extended, Lanes, Line};
 use super::parameters::LANES;
-use super::relation::{Equations, Gates, Layout, Operands, Relation, Wires};
+use super::relation::{Equations, Gates, Layout, Relation, Wires};
 use super::transcript::Stream;
 use crate::field::simd::{Floats, Simd, kernel};
-use crate::field::{Cell, E, Ext, Powers, Sum};
+use crate::field::{Base, Cell, E, Ext, Powers, Sum};
 use crate::secret::Wiped;
 
 /// A relation, batched with the verifier's first challenges.
@@ -66,20 +66,45 @@ impl<L: Layout> Batch<L> {
         })
     }
 
-    /// For each lane in a group, the sum of its gates without `τ^l`, and that of its weighted wires.
-    pub fn summand<S: Simd, T: Cell<Slots = S::Floats>>(
+    /// For each lane in a group, the sum of its double gates, without `τ^l`.
+    pub fn sum_double_gates<S: Simd, T: Cell<Slots = S::Floats>>(
         &self,
-        lane: Line<T>,
-        weights: Line<Extended<S>>,
-    ) -> [Extended<S>; 2] {
+        lane: &Line<T>,
+    ) -> Extended<S> {
+        let layout = self.equations.layout;
+        let weights = &self.gate_weights[..layout.double_gate_count()];
+        kernel!(S, {
+            let mut gates = GateSum { weights, count: 0, sum: Sum::zero() };
+            layout.evaluate_double_gates(lane, &mut gates);
+            assert_eq!(gates.count, weights.len());
+            gates.sum.total()
+        })
+    }
+
+    /// The same for its other gates.
+    pub fn sum_gates<S: Simd, T: Cell<Slots = S::Floats>>(&self, lane: &Line<T>) -> Extended<S> {
+        let layout = self.equations.layout;
+        let weights = &self.gate_weights[layout.double_gate_count()..];
+        kernel!(S, {
+            let mut gates = GateSum { weights, count: 0, sum: Sum::zero() };
+            layout.evaluate_gates(lane, &mut gates);
+            assert_eq!(gates.count, weights.len());
+            gates.sum.total()
+        })
+    }
+
+    /// The same for its wires, whose weights lie on a line of their own.
+    pub fn sum_wires<S: Simd, T: Cell<Slots = S::Floats>>(
+        &self,
+        lane: &Line<T>,
+        weights: (&[Extended<S>], &[Extended<S>]),
+    ) -> Extended<S> {
         let layout = self.equations.layout;
         kernel!(S, {
-            let mut gates = GateSum { weights: &self.gate_weights, count: 0, sum: Sum::zero() };
-            layout.evaluate_gates(&lane, &mut gates);
-            let mut wires = WireSum { weights, count: 0, sum: Sum::zero() };
-            layout.evaluate_wires(&lane, &mut wires);
-            assert!(gates.count == layout.gate_count() && wires.count == layout.wire_count());
-            [gates.sum.total(), wires.sum.total()]
+            let mut wires = WireSum { weights, at: lane.at, count: 0, sum: Sum::zero() };
+            layout.evaluate_wires(lane, &mut wires);
+            assert_eq!(wires.count, layout.wire_count());
+            wires.sum.total()
         })
     }
 }
@@ -113,7 +138,8 @@ impl<T: Cell> Gates<T> for GateSum<'_, T::Slots> {
 }
 
 struct WireSum<'a, V> {
-    weights: Line<'a, Ext<V>>,
+    weights: (&'a [Ext<V>], &'a [Ext<V>]),
+    at: Base<V>,
     count: usize,
     sum: Sum<V>,
 }
@@ -121,7 +147,8 @@ struct WireSum<'a, V> {
 impl<T: Cell> Wires<T> for WireSum<'_, T::Slots> {
     #[inline(always)]
     fn wire(&mut self, value: T) {
-        value.add_to(&mut self.sum, &self.weights.get(self.count));
+        let (low, high) = self.weights;
+        value.add_to(&mut self.sum, &Ext::between(&low[self.count], &high[self.count], self.at));
         self.count += 1;
     }
 }

@@ -7,10 +7,10 @@ use super::hashing::{Digest, hash_each};
 use super::parameters::{LANES, Lengths};
 use super::relation::{Row, Table};
 use super::transcript::Stream;
-use super::transform::{self, BLOCK, COLUMNS, RUN, Words};
+use super::transform::{self, BLANK, BLOCK, COLUMNS, RUN, Words};
 use super::tree::Tree;
-use crate::field::simd::{Floats, MAX_SLOTS, Simd, kernel};
-use crate::field::{Base, Cell, DEGREE, E, Ext, F, Sum, combine};
+use crate::field::simd::{Floats, MAX_SLOTS, Simd, WIDTH, kernel};
+use crate::field::{Base, Cell, Combination, DEGREE, E, Ext, F, Sum, combine};
 use crate::secret::Wiped;
 
 const LEAF_KEY: &Digest = b"zkdilithium presentation 2: leaf";
@@ -41,8 +41,8 @@ impl Polynomials {
     pub fn commit<S: Simd>(&self) -> Tree {
         assert!((RUN..=2 * RUN).contains(&self.rows.len()));
         let (twiddles, compensation) = (transform::twiddles::<S>(), transform::compensation());
-        let mut coefficients = Wiped::filled([0; COLUMNS], self.rows.len());
-        let mut rows = Wiped::filled([0; COLUMNS], RUN);
+        let mut coefficients = Wiped::filled(BLANK, self.rows.len());
+        let mut rows = Wiped::filled(BLANK, RUN);
         let mut leaves = Wiped::filled([0; size_of::<Leaf>()], BLOCK);
         Tree::build(|digests| {
             kernel!(S, {
@@ -73,18 +73,41 @@ impl Polynomials {
             .collect()
     }
 
-    /// The lanes' values at a position.
-    pub fn open(&self, position: usize) -> Row {
+    /// The lanes' values at each position.
+    pub fn open<S: Simd>(&self, positions: &[usize]) -> Vec<Row> {
         /// As many sums as fit in registers.
         const PART: usize = 16;
-        let (mut powers, mut values) = (vec![F::ZERO; self.rows.len()], [F::ZERO; LANES]);
-        transform::locate(position).write_powers(&mut powers);
-        for (part, values) in values.as_chunks_mut::<PART>().0.iter_mut().enumerate() {
-            let parts = self.rows.iter().map(|row| &row.as_chunks().0[part]);
-            *values = combine(parts.zip(powers.iter().copied()));
-        }
-        values
+        // The rows of one step serve every position while they are in the fastest cache.
+        let powers: Vec<Steps> = positions.iter().map(|&p| list_powers(p)).collect();
+        let mut opened = vec![[F::ZERO; LANES]; positions.len()];
+        kernel!(S, {
+            for rows in self.rows.chunks(STEP).rev() {
+                for (values, powers) in opened.iter_mut().zip(&powers) {
+                    for (part, values) in values.as_chunks_mut().0.iter_mut().enumerate() {
+                        let mut sum = Combination::<S::Floats, PART>::zero();
+                        sum.add(values, powers[STEP]);
+                        for (row, &power) in rows.iter().zip(powers) {
+                            sum.add(&row.as_chunks().0[part], power);
+                        }
+                        *values = sum.total();
+                    }
+                }
+            }
+        });
+        opened
     }
+}
+
+/// Horner's rule takes this many coefficients at a step, so that few products wait for another.
+const STEP: usize = 32;
+
+/// The powers of a point, from 0 to [`STEP`].
+type Steps = [F; STEP + 1];
+
+fn list_powers(position: usize) -> Steps {
+    let mut powers = [F::ZERO; _];
+    transform::locate(position).write_powers(&mut powers);
+    powers
 }
 
 /// How much of each polynomial is in the folded one, once the sumcheck has chosen its point.
@@ -140,8 +163,6 @@ pub fn rebuild_leaves<S: Simd>(
 
 /// A polynomial's values at some positions, with a position in each slot.
 fn evaluate<S: Simd>(coefficients: &[E], positions: &[usize]) -> Vec<E> {
-    /// Horner's rule takes this many coefficients at a step, so that few products wait for another.
-    const STEP: usize = 32;
     let mut values = Vec::with_capacity(positions.len());
     for group in positions.chunks(S::Floats::SLOTS) {
         let points: [F; MAX_SLOTS] =
@@ -171,12 +192,12 @@ fn evaluate<S: Simd>(coefficients: &[E], positions: &[usize]) -> Vec<E> {
 /// The lanes' elements, the blind's seven coordinates and a zero, each times `factor`.
 #[inline(always)]
 fn to_words(lanes: &Row, blind: &E, factor: F) -> Words {
-    let mut words = [0; COLUMNS];
+    let mut words = BLANK;
     for lane in 0..LANES {
-        words[lane] = (lanes[lane] * factor).value();
+        words[lane / WIDTH].0[lane % WIDTH] = (lanes[lane] * factor).value();
     }
-    for i in 0..DEGREE {
-        words[LANES + i] = (blind.0[i] * factor).value();
+    for i in LANES..LANES + DEGREE {
+        words[i / WIDTH].0[i % WIDTH] = (blind.0[i - LANES] * factor).value();
     }
     words
 }
@@ -185,16 +206,21 @@ fn to_words(lanes: &Row, blind: &E, factor: F) -> Words {
 /// time, which takes no shuffle and keeps a leaf to four blocks of BLAKE3.
 #[inline(always)]
 fn write_leaf(values: &Words, leaf: &mut Leaf) {
-    const BLIND: usize = COLUMNS - LANES;
-    let (lanes, blind) = values.split_at(LANES);
-    let words = leaf.as_chunks_mut::<4>().0;
+    const BLIND: usize = (COLUMNS - LANES) / WIDTH;
+    // With a copy, the compiler sees that the leaf cannot overlap the values, and uses vectors.
+    let values = *values;
+    let (lanes, blind) = values.split_at(LANES / WIDTH);
+    let parts = leaf.as_chunks_mut::<4>().0.as_chunks_mut::<WIDTH>().0;
     for byte in 0..3 {
-        for i in 0..BLIND {
-            let at = BLIND * byte + i;
-            words[at] = (lanes[at] | blind[i] >> (8 * byte) << 24).to_le_bytes();
+        for (at, blind) in (BLIND * byte..).zip(blind) {
+            for i in 0..WIDTH {
+                parts[at][i] = (lanes[at].0[i] | blind.0[i] >> (8 * byte) << 24).to_le_bytes();
+            }
         }
     }
-    for at in 3 * BLIND..LANES {
-        words[at] = lanes[at].to_le_bytes();
+    for at in 3 * BLIND..LANES / WIDTH {
+        for i in 0..WIDTH {
+            parts[at][i] = lanes[at].0[i].to_le_bytes();
+        }
     }
 }

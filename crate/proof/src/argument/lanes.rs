@@ -6,7 +6,7 @@
 use core::array::from_fn;
 
 use super::relation::{Layout, Operands};
-use crate::field::simd::{Floats, MAX_SLOTS, Simd, kernel};
+use crate::field::simd::{Floats, Simd, kernel};
 use crate::field::{Base, Cell, DEGREE, E, Ext, F};
 use crate::secret::Wiped;
 
@@ -97,19 +97,20 @@ impl<V: Floats> Lanes<Ext<V>> {
         Self { values, len }
     }
 
-    /// Makes sure that `count` lanes have a group for each half. If they share one, the second half
-    /// is copied to the first slots of another. What the other slots then hold does not matter.
+    /// Makes sure that `count` lanes have a group for each half. If they share one, each half gets a
+    /// group of its own, and is repeated to fill the slots.
     pub fn separate_halves<S: Simd<Floats = V>>(&mut self, count: usize) {
         if count > V::SLOTS {
             return;
         }
         kernel!(S, {
             for i in 0..self.len {
-                let mut moved = [E::ZERO; MAX_SLOTS];
-                for (slot, moved) in moved.iter_mut().enumerate().take(count / 2) {
-                    *moved = self.values[i].slot(count / 2 + slot);
-                }
-                self.values.push(Ext::load(&moved));
+                let [low, high] = match count {
+                    2 => self.values[i].repeat_halves::<1>(),
+                    _ => self.values[i].repeat_halves::<2>(),
+                };
+                self.values[i] = low;
+                self.values.push(high);
             }
         });
     }
@@ -133,21 +134,18 @@ impl<V: Floats> Lanes<Ext<V>> {
     }
 }
 
-/// The lanes at one point of the line through two groups. A value is worked out when it is read.
+/// The lanes at a point of the line through two groups. A value is worked out when it is read.
 #[derive(Clone, Copy)]
-pub struct Line<'a, T> {
+pub struct Line<'a, T: Cell> {
     /// The groups at 0 and at 1.
     pub ends: (&'a [T], &'a [T]),
-    /// The point.
-    pub at: i8,
+    /// The point for each slot.
+    pub at: Base<T::Slots>,
 }
 
 impl<T: Cell> Operands<T> for Line<'_, T> {
     #[inline(always)]
     fn get(&self, index: usize) -> T {
-        match self.at {
-            1 => self.ends.1[index],
-            at => T::between(&self.ends.0[index], &self.ends.1[index], F::small(at.into())),
-        }
+        T::extrapolate(&self.ends.0[index], &self.ends.1[index], self.at)
     }
 }

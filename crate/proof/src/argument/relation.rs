@@ -1,12 +1,13 @@
 //! What the argument asks of a statement.
 //!
 //! - A *gate* is a polynomial in one lane's cells, of degree 4 at most, that is zero in every lane.
-//! - A *wire* is such a polynomial that need not be zero.
+//! - A *double gate* is two gates of degree 3 at most, which share a weight. These come first.
+//! - A *wire* is a polynomial of degree 2 at most that need not be zero.
 //! - An *equation* is linear in the wires of any lanes.
 
 use super::parameters::LANES;
 use crate::field::simd::Floats;
-use crate::field::{Cell, E, Ext, F, Sum};
+use crate::field::{Base, Cell, E, Ext, F, Sum};
 use crate::secret::Wiped;
 
 /// One cell of every lane.
@@ -21,14 +22,18 @@ pub trait Layout: Copy {
     fn cell_count(self) -> usize;
     /// Operands of a lane, its cells included.
     fn operand_count(self) -> usize;
-    /// Gates in a lane.
+    /// Double gates in a lane.
+    fn double_gate_count(self) -> usize;
+    /// Gates in a lane, with each double gate counted once.
     fn gate_count(self) -> usize;
     /// Wires in a lane.
     fn wire_count(self) -> usize;
 
     /// Works out the operands that follow the cells.
-    fn derive<T: Cell>(self, cells: &[T], derived: &mut [T]);
-    /// Gives the value of each gate, in order.
+    fn derive<V: Floats>(self, cells: &[Base<V>], derived: &mut [Base<V>]);
+    /// Gives the values of each double gate, in order.
+    fn evaluate_double_gates<T: Cell>(self, lane: &impl Operands<T>, gates: &mut impl Gates<T>);
+    /// Gives the value of each other gate, in order.
     fn evaluate_gates<T: Cell>(self, lane: &impl Operands<T>, gates: &mut impl Gates<T>);
     /// Gives the value of each wire, in order.
     fn evaluate_wires<T: Cell>(self, lane: &impl Operands<T>, wires: &mut impl Wires<T>);
@@ -36,7 +41,7 @@ pub trait Layout: Copy {
 
 /// The operands of one lane.
 pub trait Operands<T> {
-    /// The operand at an index.
+    /// The operand at an index. It may come from [`Cell::extrapolate`], and so be unreduced.
     fn get(&self, index: usize) -> T;
 }
 

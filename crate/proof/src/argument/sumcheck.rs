@@ -2,6 +2,7 @@
 //! Where the seventh is 1, the cells are the blind's and every weight is zero.
 
 use core::array::from_fn;
+use std::sync::LazyLock;
 
 use super::batch::Batch;
 use super::commitment::{Polynomials, Shares};
@@ -9,8 +10,8 @@ use super::lanes::{Extended, Lanes, Line};
 use super::mask::{self, Mask};
 use super::parameters::{LANES, POINTS, ROUND_DEGREE, ROUNDS};
 use super::relation::Layout;
-use crate::field::simd::{Floats, Simd};
-use crate::field::{Cell, E, Ext, F};
+use crate::field::simd::{Floats, MAX_SLOTS, Simd, kernel};
+use crate::field::{Base, Cell, E, Ext, F};
 
 /// A round's polynomial, at each of [`POINTS`].
 pub type Message = [E; ROUND_DEGREE];
@@ -24,7 +25,9 @@ pub fn prove<S: Simd>(
     exchange: impl FnMut(usize, &Message) -> E,
 ) -> Vec<E> {
     let (layout, mut weights) = (batch.equations.layout, batch.spread_weights::<S>());
-    let mut rounds = Rounds { exchange, mask, gates: E::ZERO, scale: E::ONE, point: Vec::new() };
+    // A true table meets every gate, and every equation.
+    let claims = Parts { double_gates: E::ZERO, gates: E::ZERO, wires: -batch.equations.constant };
+    let mut rounds = Rounds { exchange, mask, claims, scale: E::ONE, point: Vec::new() };
 
     // In the first round the cells are still in Z_q, which makes it far cheaper for each lane.
     let lanes = Lanes::derive_table::<S, _>(layout, &polynomials.rows);
@@ -50,64 +53,94 @@ pub fn prove<S: Simd>(
     rounds.point
 }
 
-/// Two polynomials in a round's variable, at 1, 2, 3 and 4.
-struct Samples {
-    /// `G`, of degree 4: the gates of each pair of lanes, times `τ^l` for the first of the two.
-    gates: [E; 4],
+/// Three polynomials in a round's variable, at one point. Each is a sum over the pairs of lanes.
+#[derive(Clone, Copy)]
+struct Parts {
+    /// `D`, of degree 3: the double gates, times `τ^l` for the first lane of the pair.
+    double_gates: E,
+    /// `G`, of degree 4: the other gates, likewise.
+    gates: E,
     /// `W`, of degree 3: the weighted wires.
-    wires: [E; 4],
+    wires: E,
 }
 
-/// Makes each message from four samples, though its degree is five.
+/// Where the parts are sampled. Only `G` needs the last.
+const SAMPLES: [i32; 4] = [1, -1, 2, -2];
+
+/// Makes each message from three or four samples, though its degree is five.
 ///
 /// The second lane of each pair weighs the same `ratio` times the first. So without the mask a
-/// message is `scale·(1 + t·(ratio − 1))·G(t) + W(t)`, and `G(0)` follows from the round before.
+/// message is `scale·(1 + t·(ratio − 1))·(D(t) + G(t)) + W(t)`, and each part's value at 0 follows
+/// from the round before.
 struct Rounds<X> {
     exchange: X,
     mask: Mask,
-    /// `G(0) + ratio·G(1)`. It starts at zero, since a true table meets every gate.
-    gates: E,
+    /// `D(0) + ratio·D(1)`, the same for `G`, and `W(0) + W(1)`.
+    claims: Parts,
     /// The weight of the first lane's gates.
     scale: E,
     point: Vec<E>,
 }
 
 impl<X: FnMut(usize, &Message) -> E> Rounds<X> {
-    fn play(&mut self, samples: &Samples, ratio: &E) -> E {
-        let [at_1, at_2, at_3, at_4] = samples.gates;
-        let gates = [self.gates - ratio.times(&at_1), at_1, at_2, at_3, at_4];
+    fn play(&mut self, &[at_1, at_minus_1, at_2, at_minus_2]: &[Parts; 4], ratio: &E) -> E {
+        let at_0 = Parts {
+            double_gates: self.claims.double_gates - ratio.times(&at_1.double_gates),
+            gates: self.claims.gates - ratio.times(&at_1.gates),
+            wires: self.claims.wires - at_1.wires,
+        };
+        let cubic = [at_minus_1, at_0, at_1, at_2];
+        let quartic = [at_minus_2, at_minus_1, at_0, at_1, at_2];
+        let evaluate = |t: &E| Parts {
+            double_gates: interpolate(cubic.map(|at| at.double_gates), &t.plus(F::ONE)),
+            gates: interpolate(quartic.map(|at| at.gates), &t.plus(F::small(2))),
+            wires: interpolate(cubic.map(|at| at.wires), &t.plus(F::ONE)),
+        };
         let scale = |t: &E| self.scale.times(&t.times(&ratio.plus(-F::ONE)).plus(F::ONE));
 
         let masked = self.mask.message();
         let message = from_fn(|i| {
             let t = E::embed(F::signed(POINTS[i]));
-            let wires = interpolate(samples.wires, &t.plus(-F::ONE));
-            scale(&t).times(&interpolate(gates, &t)) + wires + masked[i]
+            let Parts { double_gates, gates, wires } = evaluate(&t);
+            scale(&t).times(&(double_gates + gates)) + wires + masked[i]
         });
         let r = (self.exchange)(self.point.len(), &message);
-        (self.gates, self.scale) = (interpolate(gates, &r), scale(&r));
+        (self.claims, self.scale) = (evaluate(&r), scale(&r));
         self.mask.fold(&r);
         self.point.push(r);
         r
     }
 }
 
-/// The samples of a round that has `count` lanes.
+/// The parts at each of [`SAMPLES`], in a round that has `count` lanes.
+///
+/// Where the pairs are too few to fill the slots, each copy of them takes another sample.
 fn sum_pairs<S: Simd, T: Cell<Slots = S::Floats>>(
     batch: &Batch<impl Layout>,
     lanes: &Lanes<T>,
     weights: &Lanes<Extended<S>>,
     count: usize,
-) -> Samples {
-    let mut sums = Samples { gates: [E::ZERO; _], wires: [E::ZERO; _] };
-    let groups = batch.lane_weights.chunks(S::Floats::SLOTS);
-    for ((cells, weights), lane_weights) in lanes.pairs().zip(weights.pairs()).zip(groups) {
-        for (i, at) in (1..=4).enumerate() {
-            let [gates, wires] =
-                batch.summand::<S, T>(Line { ends: cells, at }, Line { ends: weights, at });
-            for (slot, lane_weight) in lane_weights.iter().enumerate().take(count / 2) {
-                sums.gates[i] = sums.gates[i] + gates.slot(slot).times(lane_weight);
-                sums.wires[i] = sums.wires[i] + wires.slot(slot);
+) -> [Parts; 4] {
+    let (slots, pairs) = (S::Floats::SLOTS, S::Floats::SLOTS.min(count / 2));
+    let mut sums = [Parts { double_gates: E::ZERO, gates: E::ZERO, wires: E::ZERO }; _];
+    let groups = lanes.pairs().zip(weights.pairs()).zip(batch.lane_weights.chunks(slots));
+    for ((ends, weights), lane_weights) in groups {
+        for first in (0..SAMPLES.len()).step_by(slots / pairs) {
+            let sample = |slot: usize| first + slot % slots / pairs;
+            let at: [F; MAX_SLOTS] = from_fn(|slot| F::small(SAMPLES[sample(slot)]));
+            let line = Line { ends, at: kernel!(S, Base::load(&at)) };
+            let gates = batch.sum_gates::<S, T>(&line);
+            let cubic = (first + 1 < SAMPLES.len()).then(|| {
+                (batch.sum_double_gates::<S, T>(&line), batch.sum_wires::<S, T>(&line, weights))
+            });
+            for slot in 0..slots {
+                let (sum, lane_weight) = (&mut sums[sample(slot)], &lane_weights[slot % pairs]);
+                sum.gates = sum.gates + gates.slot(slot).times(lane_weight);
+                if let Some((double_gates, wires)) = &cubic {
+                    sum.double_gates =
+                        sum.double_gates + double_gates.slot(slot).times(lane_weight);
+                    sum.wires = sum.wires + wires.slot(slot);
+                }
             }
         }
     }
@@ -116,8 +149,9 @@ fn sum_pairs<S: Simd, T: Cell<Slots = S::Floats>>(
 
 /// The value at `at` of the polynomial that has these values at 0, 1, 2 and so on, in Newton's form.
 fn interpolate<const LEN: usize>(mut differences: [E; LEN], at: &E) -> E {
-    for order in 1..LEN {
-        let inverse = F::new(order as u32).inverse();
+    static INVERSES: LazyLock<[F; ROUND_DEGREE]> =
+        LazyLock::new(|| from_fn(|i| F::new(i as u32 + 1).inverse()));
+    for (order, &inverse) in (1..LEN).zip(&*INVERSES) {
         for i in (order..LEN).rev() {
             differences[i] = (differences[i] - differences[i - 1]) * inverse;
         }
@@ -137,13 +171,15 @@ pub fn evaluate_summand<S: Simd>(batch: &Batch<impl Layout>, folded: &[E], point
     let (layout, shares) = (batch.equations.layout, Shares::new(point).lanes);
     let (lane, weights) =
         (Lanes::derive_lane::<S>(layout, folded), batch.fold_weights::<S>(&shares));
-    let only = |group| Line { ends: (group, group), at: 1 };
-    let [gates, wires] = batch.summand::<S, _>(only(lane.values()), only(&weights));
+    let line = Line { ends: (lane.values(), lane.values()), at: kernel!(S, Base::splat(F::ZERO)) };
+    let gates =
+        batch.sum_double_gates::<S, _>(&line).slot(0) + batch.sum_gates::<S, _>(&line).slot(0);
+    let wires = batch.sum_wires::<S, _>(&line, (&weights, &weights));
 
     let lanes = shares.iter().zip(&batch.lane_weights);
     let lane_weight = lanes.fold(E::ZERO, |sum, (share, weight)| sum + share.times(weight));
     let masked = mask::evaluate_folded(&folded[layout.cell_count()..], point);
     // The wires are linear in their weights, so the slots' parts of those are added up afterwards.
-    let rest = masked + gates.slot(0).times(&lane_weight);
+    let rest = masked + gates.times(&lane_weight);
     (0..S::Floats::SLOTS).fold(rest, |sum, slot| sum + wires.slot(slot))
 }

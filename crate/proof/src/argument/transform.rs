@@ -10,14 +10,17 @@
 use std::sync::OnceLock;
 
 use super::parameters::{DOMAIN, DOMAIN_BITS};
-use crate::field::simd::{Factor, GAIN, Portable, SCALED, Simd, WIDTH, load_words, store_words};
+use crate::field::simd::{Factor, GAIN, Portable, SCALED, Simd, Stored, WIDTH};
 use crate::field::{F, Q};
 
 /// Polynomials that are evaluated together.
 pub const COLUMNS: usize = 72;
 
 /// A word for each polynomial.
-pub type Words = [u32; COLUMNS];
+pub type Words = [Stored; COLUMNS / WIDTH];
+
+/// Words that are all zero.
+pub const BLANK: Words = [Stored([0; _]); _];
 
 /// Positions in a run. A polynomial may have up to twice as many coefficients.
 pub const RUN: usize = 1024;
@@ -62,57 +65,82 @@ pub fn start_run<S: Simd>(
     run: usize,
     rows: &mut [Words],
 ) {
-    let (low, high) = coefficients.split_at(RUN);
-    rows.copy_from_slice(low);
+    const QUARTER: usize = RUN / 4 * COLUMNS / WIDTH;
     let wrap = spread::<S>(&S::factor(locate(run * RUN).pow(RUN as u32).value()));
-    for (row, high) in rows.iter_mut().zip(high) {
-        for (words, high) in row.as_chunks_mut().0.iter_mut().zip(high.as_chunks().0) {
-            let wrapped = S::scale(load_words::<S>(high), &wrap);
-            store_words::<S>(S::add(load_words::<S>(words), wrapped), words);
+    let factors = spread_layers::<S>(twiddles, run);
+    let (low, high) = coefficients.as_flattened().split_at(4 * QUARTER);
+    let vectors = &mut rows.as_flattened_mut()[..4 * QUARTER];
+    // The first remainder goes straight into the first two layers, which saves a pass over memory.
+    for i in 0..QUARTER {
+        let mut quarters = [S::splat(0); 4];
+        for k in 0..4 {
+            quarters[k] = low[QUARTER * k + i].load::<S>();
+            if let Some(high) = high.get(QUARTER * k + i) {
+                quarters[k] = S::add(quarters[k], S::scale(high.load::<S>(), &wrap));
+            }
+        }
+        let quarters = split_in_four::<S>(quarters, &factors);
+        for k in 0..4 {
+            vectors[QUARTER * k + i].store::<S>(quarters[k]);
         }
     }
-    split_down::<S>(twiddles, rows, run, BLOCK);
+    split_down::<S>(twiddles, rows, RUN / 4, 4 * run, BLOCK);
 }
 
 /// Turns the remainders for the block numbered `block` into its values, in `0..q`.
 #[inline(always)]
 pub fn finish_block<S: Simd>(twiddles: &[Factor], block: usize, rows: &mut [Words]) {
-    split_down::<S>(twiddles, rows, block, 1);
-    for words in rows.as_flattened_mut().as_chunks_mut().0 {
-        store_words::<S>(S::lift(S::shrink(load_words::<S>(words))), words);
+    split_down::<S>(twiddles, rows, rows.len(), block, 1);
+    for words in rows.as_flattened_mut() {
+        words.store::<S>(S::lift(S::shrink(words.load::<S>())));
     }
 }
 
-/// Splits the block numbered `block` in four, again and again, until its parts have `last` rows.
+/// Splits blocks of `len` rows in four, again and again, until their parts have `last` rows.
+/// The blocks are numbered from `first`.
 #[inline(always)]
-fn split_down<S: Simd>(twiddles: &[Factor], rows: &mut [Words], block: usize, last: usize) {
-    let (mut len, mut first) = (rows.len(), block);
+fn split_down<S: Simd>(
+    twiddles: &[Factor],
+    rows: &mut [Words],
+    mut len: usize,
+    mut first: usize,
+    last: usize,
+) {
     while len > last {
-        for (part, rows) in (first..).zip(rows.chunks_exact_mut(len)) {
-            split_in_four::<S>(twiddles, part, rows.as_flattened_mut().as_chunks_mut().0);
+        for (block, rows) in (first..).zip(rows.chunks_exact_mut(len)) {
+            let factors = spread_layers::<S>(twiddles, block);
+            let (vectors, quarter) = (rows.as_flattened_mut(), len / 4 * COLUMNS / WIDTH);
+            let (front, back) = vectors.split_at_mut(2 * quarter);
+            let ((a, b), (c, d)) = (front.split_at_mut(quarter), back.split_at_mut(quarter));
+            for (((a, b), c), d) in a.iter_mut().zip(b).zip(c).zip(d) {
+                let quarters = [a.load::<S>(), b.load::<S>(), c.load::<S>(), d.load::<S>()];
+                let quarters = split_in_four::<S>(quarters, &factors);
+                a.store::<S>(quarters[0]);
+                b.store::<S>(quarters[1]);
+                c.store::<S>(quarters[2]);
+                d.store::<S>(quarters[3]);
+            }
         }
         (len, first) = (len / 4, 4 * first);
     }
 }
 
-/// Two layers of butterflies, in one pass over memory.
+/// Two layers of butterflies, on a vector from each quarter of a block.
 #[inline(always)]
-fn split_in_four<S: Simd>(twiddles: &[Factor], block: usize, vectors: &mut [[u32; WIDTH]]) {
-    let outer = spread::<S>(&twiddles[block]);
-    let (left, right) = (spread::<S>(&twiddles[2 * block]), spread::<S>(&twiddles[2 * block + 1]));
-    let quarter = vectors.len() / 4;
-    let (front, back) = vectors.split_at_mut(2 * quarter);
-    let ((a, b), (c, d)) = (front.split_at_mut(quarter), back.split_at_mut(quarter));
-    for (((a, b), c), d) in a.iter_mut().zip(b).zip(c).zip(d) {
-        let (a1, c1) = butterfly::<S>(load_words::<S>(a), load_words::<S>(c), &outer);
-        let (b1, d1) = butterfly::<S>(load_words::<S>(b), load_words::<S>(d), &outer);
-        let (a2, b2) = butterfly::<S>(a1, b1, &left);
-        store_words::<S>(a2, a);
-        store_words::<S>(b2, b);
-        let (c2, d2) = butterfly::<S>(c1, d1, &right);
-        store_words::<S>(c2, c);
-        store_words::<S>(d2, d);
-    }
+fn split_in_four<S: Simd>(
+    [a, b, c, d]: [S::Words; 4],
+    [outer, left, right]: &[[S::Words; 3]; 3],
+) -> [S::Words; 4] {
+    let ((a, c), (b, d)) = (butterfly::<S>(a, c, outer), butterfly::<S>(b, d, outer));
+    let ((a, b), (c, d)) = (butterfly::<S>(a, b, left), butterfly::<S>(c, d, right));
+    [a, b, c, d]
+}
+
+/// The factors that split a block, and then each of its halves.
+#[inline(always)]
+fn spread_layers<S: Simd>(twiddles: &[Factor], block: usize) -> [[S::Words; 3]; 3] {
+    let [outer, left, right] = [block, 2 * block, 2 * block + 1];
+    [spread::<S>(&twiddles[outer]), spread::<S>(&twiddles[left]), spread::<S>(&twiddles[right])]
 }
 
 #[inline(always)]

@@ -3,7 +3,7 @@
 use core::fmt;
 use core::ops::{Add, Mul, Neg, Sub};
 
-use super::simd::{Floats, MAX_SLOTS};
+use super::simd::{Floats, MAX_SLOTS, ROUNDER};
 use crate::secret::equals;
 
 /// The modulus.
@@ -19,10 +19,7 @@ pub(super) const MAX_PRODUCTS: usize = 640;
 const REDUCIBLE: u64 = (1 << 53) - Q as u64;
 const _: () = assert!(MAX_PRODUCTS as u64 * REDUCED * REDUCED + REDUCED <= REDUCIBLE);
 
-/// Adding this rounds a number below 2⁵¹ to an integer, and leaves that in the low bits.
-const ROUNDER: f64 = (3u64 << 51) as f64;
-
-/// An element in each slot of `V`. It is always reduced.
+/// An element in each slot of `V`. It is reduced, unless it comes from `Cell::extrapolate`.
 #[derive(Clone, Copy, Default)]
 pub struct Base<V>(pub(super) V);
 
@@ -34,8 +31,7 @@ impl<V: Floats> Base<V> {
     #[inline(always)]
     pub(super) fn reduce(x: V) -> Self {
         debug_assert!(x.to_array().iter().all(|x| x.abs() <= REDUCIBLE as f64));
-        let quotient =
-            x.mul_add(V::splat(1.0 / Q as f64), V::splat(ROUNDER)).sub(V::splat(ROUNDER));
+        let quotient = x.round_product(V::splat(1.0 / Q as f64));
         Self(quotient.mul_add(V::splat(-(Q as f64)), x))
     }
 

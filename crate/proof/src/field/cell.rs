@@ -1,18 +1,22 @@
 //! What the sumcheck does with elements, written once for Z_q and for its extension.
 //!
 //! Each operation reduces once, at its end. Sizes before that are counted in products of two reduced
-//! values, of which [`MAX_PRODUCTS`] fit.
+//! values, of which [`MAX_PRODUCTS`] fit. Only [`Cell::extrapolate`] leaves its result unreduced.
 
 use core::ops::{Add, Mul, Sub};
 
 use super::base::{Base, F, MAX_PRODUCTS};
 use super::extension::{
-    DEGREE, Ext, PRODUCT_SIZE, Wide, coordinates, multiply_add, nothing, shift,
+    DEGREE, Ext, PRODUCT_SIZE, Wide, coordinates, multiply_add, nothing, shift, square,
 };
 use super::simd::{Floats, MAX_SLOTS};
 
-// The largest single step is `x + X·y`, which has four times the size of an element, times a weight.
-const _: () = assert!(4 * PRODUCT_SIZE <= MAX_PRODUCTS);
+/// How many times as large as a reduced value the result of [`Cell::extrapolate`] may be.
+const SLACK: usize = 5;
+
+// The largest steps are `x·(x + c)`, and a weight times `x + X·y`, which is four times as large as `x`.
+const _: () = assert!(SLACK * SLACK * PRODUCT_SIZE + SLACK <= MAX_PRODUCTS);
+const _: () = assert!(4 * SLACK * PRODUCT_SIZE <= MAX_PRODUCTS);
 
 /// What a cell holds: an element of Z_q in the table, and of the extension once lanes are folded.
 pub trait Cell: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> {
@@ -25,13 +29,16 @@ pub trait Cell: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Se
     /// `self + x`.
     fn plus(self, x: F) -> Self;
 
-    /// `Σ factors[i]·cells[i]`, for at most 640 cells.
-    fn dot(factors: &[F], cells: &[Self]) -> Self;
+    /// `self·(self + x)`, which costs no more than a square.
+    fn times_plus(self, x: F) -> Self;
 
-    /// The value at `at` of the line through `low` at 0 and `high` at 1.
-    fn between(low: &Self, high: &Self, at: F) -> Self;
+    /// The value at `at`, from −2 to 3, of the line through `low` at 0 and `high` at 1.
+    ///
+    /// It is not reduced. It may be an operand of `+`, `−` and `*`, or of a method here that takes
+    /// `self`, but never a weight.
+    fn extrapolate(low: &Self, high: &Self, at: Base<Self::Slots>) -> Self;
 
-    /// [`Cell::between`], at a point of the extension.
+    /// The value of that line at a point of the extension.
     fn fold(low: &Self, high: &Self, at: &Ext<Self::Slots>) -> Ext<Self::Slots>;
 
     /// Adds `weight·self` to a sum.
@@ -96,18 +103,13 @@ impl<V: Floats> Cell for Base<V> {
     }
 
     #[inline(always)]
-    fn dot(factors: &[F], cells: &[Self]) -> Self {
-        assert!(cells.len() <= MAX_PRODUCTS);
-        let mut sum = V::splat(0.0);
-        for (factor, cell) in factors.iter().zip(cells) {
-            sum = cell.0.mul_add(V::splat(factor.0), sum);
-        }
-        Self::reduce(sum)
+    fn times_plus(self, x: F) -> Self {
+        Self::reduce(self.0.mul(self.0.add(V::splat(x.0))))
     }
 
     #[inline(always)]
-    fn between(low: &Self, high: &Self, at: F) -> Self {
-        Self::reduce(high.0.sub(low.0).mul_add(V::splat(at.0), low.0))
+    fn extrapolate(low: &Self, high: &Self, at: Self) -> Self {
+        Self(high.0.sub(low.0).mul_add(at.0, low.0))
     }
 
     #[inline(always)]
@@ -120,7 +122,7 @@ impl<V: Floats> Cell for Base<V> {
 
     #[inline(always)]
     fn add_to(self, sum: &mut Sum<V>, weight: &Ext<V>) {
-        sum.make_room(1);
+        sum.make_room(SLACK);
         sum.wide = coordinates!(i => weight.0[i].0.mul_add(self.0, sum.wide[i]));
     }
 
@@ -148,18 +150,13 @@ impl<V: Floats> Cell for Ext<V> {
     }
 
     #[inline(always)]
-    fn dot(factors: &[F], cells: &[Self]) -> Self {
-        assert!(cells.len() <= MAX_PRODUCTS);
-        let mut sum = nothing();
-        for (factor, cell) in factors.iter().zip(cells) {
-            sum = coordinates!(i => cell.0[i].0.mul_add(V::splat(factor.0), sum[i]));
-        }
-        Self::reduce(sum)
+    fn times_plus(self, x: F) -> Self {
+        Self::reduce(square(&self.wide(), V::splat(x.0)))
     }
 
     #[inline(always)]
-    fn between(low: &Self, high: &Self, at: F) -> Self {
-        Self(coordinates!(i => Base::between(&low.0[i], &high.0[i], at)))
+    fn extrapolate(low: &Self, high: &Self, at: Base<V>) -> Self {
+        Self(coordinates!(i => Base::extrapolate(&low.0[i], &high.0[i], at)))
     }
 
     #[inline(always)]
@@ -170,7 +167,7 @@ impl<V: Floats> Cell for Ext<V> {
 
     #[inline(always)]
     fn add_to(self, sum: &mut Sum<V>, weight: &Self) {
-        sum.make_room(PRODUCT_SIZE);
+        sum.make_room(SLACK * PRODUCT_SIZE);
         sum.wide = multiply_add(&self.wide(), &weight.wide(), &sum.wide);
     }
 

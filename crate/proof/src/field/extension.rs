@@ -44,21 +44,43 @@ pub(super) use coordinates;
 /// `sum + a·b`, with nothing reduced.
 #[inline(always)]
 pub(super) fn multiply_add<V: Floats>(a: &Wide<V>, b: &Wide<V>, sum: &Wide<V>) -> Wide<V> {
+    let mut product = *sum;
     coordinates!(k => {
         let mut direct = sum[k];
         for i in 0..k + 1 {
-            direct = a[i].mul_add(b[k - i], direct);
+            direct = a[i].mul_add(V::read(&b[k - i]), direct);
         }
-        if k + 1 == DEGREE {
-            direct
-        } else {
-            let mut wrapped = a[k + 1].mul(b[DEGREE - 1]);
+        if k + 1 < DEGREE {
+            let mut wrapped = a[k + 1].mul(V::read(&b[DEGREE - 1]));
             for i in k + 2..DEGREE {
-                wrapped = a[i].mul_add(b[k + DEGREE - i], wrapped);
+                wrapped = a[i].mul_add(V::read(&b[k + DEGREE - i]), wrapped);
             }
-            wrapped.mul_add(V::splat(WRAP), direct)
+            direct = wrapped.mul_add(V::splat(WRAP), direct);
         }
-    })
+        direct.write(&mut product[k]);
+    });
+    product
+}
+
+/// `a·(a + x)` for an `x` in Z_q, with nothing reduced. It takes 28 products in place of 49.
+#[inline(always)]
+pub(super) fn square<V: Floats>(a: &Wide<V>, x: V) -> Wide<V> {
+    // The factors of `a[i]·a[j]`, for `i < j` and for `i = j`.
+    let (mut twice, mut once) = (coordinates!(i => a[i].add(a[i])), *a);
+    (twice[0], once[0]) = (twice[0].add(x), once[0].add(x));
+    let mut product = *a;
+    coordinates!(k => {
+        let [mut direct, mut wrapped] = [V::splat(-0.0); 2];
+        for i in 0..DEGREE {
+            let j = (k + DEGREE - i) % DEGREE;
+            if i <= j {
+                let sum = if i + j == k { &mut direct } else { &mut wrapped };
+                *sum = if i == j { once[i] } else { twice[i] }.mul_add(a[j], *sum);
+            }
+        }
+        wrapped.mul_add(V::splat(WRAP), direct).write(&mut product[k]);
+    });
+    product
 }
 
 /// Zero, for [`multiply_add`]. Adding −0 changes no float, so the compiler leaves it out.
@@ -74,6 +96,12 @@ pub(super) fn shift<V: Floats>(a: &Wide<V>) -> Wide<V> {
 }
 
 impl<V: Floats> Ext<V> {
+    /// The value at `at` of the line through `low` at 0 and `high` at 1.
+    #[inline(always)]
+    pub fn between(low: &Self, high: &Self, at: Base<V>) -> Self {
+        Self::reduce(coordinates!(i => high.0[i].0.sub(low.0[i].0).mul_add(at.0, low.0[i].0)))
+    }
+
     #[inline(always)]
     pub(super) fn reduce(wide: Wide<V>) -> Self {
         Self(coordinates!(i => Base::reduce(wide[i])))
@@ -100,6 +128,19 @@ impl<V: Floats> Ext<V> {
             }
             Base::load(&slots)
         }))
+    }
+
+    /// The first `HALF` slots, and the next `HALF`, each repeated to fill a vector.
+    #[inline(always)]
+    pub fn repeat_halves<const HALF: usize>(&self) -> [Self; 2] {
+        let mut halves = [*self; 2];
+        for (side, half) in halves.iter_mut().enumerate() {
+            half.0 = coordinates!(i => {
+                let slots = self.0[i].0.to_array();
+                Base(V::from_array(from_fn(|slot| slots[HALF * side + slot % HALF])))
+            });
+        }
+        halves
     }
 
     /// The element in one slot.

@@ -15,4 +15,4 @@ mod slices;
 pub use base::{Base, F, Q};
 pub use cell::{Cell, Sum};
 pub use extension::{DEGREE, E, Ext};
-pub use slices::{Combination, Powers, combine, invert_all};
+pub use slices::{Combination, Powers, combine, correlate, invert_all};

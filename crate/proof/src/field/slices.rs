@@ -1,5 +1,7 @@
 //! Operations on runs of single elements.
 
+use core::array::from_fn;
+
 use super::base::{Base, F, MAX_PRODUCTS, Q};
 use super::extension::{DEGREE, E, Ext};
 use super::simd::{Floats, MAX_SLOTS, Simd, dispatch, kernel};
@@ -66,6 +68,25 @@ impl<V: Floats, const LEN: usize> Combination<V, LEN> {
     }
 }
 
+/// For each `k`, `Σ factors[i + k]·cells[i]`, over at most 640 cells.
+#[inline(always)]
+pub fn correlate<V: Floats, const COUNT: usize>(
+    factors: &[Base<V>],
+    cells: &[Base<V>],
+) -> [Base<V>; COUNT] {
+    assert!(cells.len() <= MAX_PRODUCTS && factors.len() >= cells.len() + COUNT - 1);
+    let mut sums = [Base(V::splat(0.0)); COUNT];
+    for (factors, cell) in factors.array_windows::<COUNT>().zip(cells) {
+        for k in 0..COUNT {
+            sums[k].0 = cell.0.mul_add(factors[k].0, sums[k].0);
+        }
+    }
+    for sum in &mut sums {
+        *sum = Base::reduce(sum.0);
+    }
+    sums
+}
+
 /// The powers of an element of the extension, from the first on.
 pub struct Powers {
     /// They are made a run at a time, since products that do not wait for each other are quicker.
@@ -121,31 +142,46 @@ impl Iterator for Powers {
 
 /// The inverse of each element, in three multiplications for each. Zero stays zero.
 pub fn invert_all<const LEN: usize>(elements: &[F; LEN]) -> [F; LEN] {
-    /// The elements take turns in this many running products, so that none waits for the last.
-    const CHAINS: usize = 4;
-
     // A zero would wipe out the product, so it counts as 1 there, and 1 is taken from its inverse.
-    let zeros = elements.map(|x| f64::from(x.equals(F::ZERO)));
-    let (mut products, mut before) = ([F::ONE; CHAINS], [F::ZERO; LEN]);
-    for i in 0..LEN {
-        before[i] = products[i % CHAINS];
-        products[i % CHAINS] = before[i] * Base(elements[i].0 + zeros[i]);
+    let mut zeros = [0.0; LEN];
+    // The elements take turns in several running products, so that few wait for another.
+    let mut rows = [[F::ONE; MAX_SLOTS]; LEN];
+    let rows = &mut rows[..LEN.div_ceil(MAX_SLOTS)];
+    for (i, x) in rows.as_flattened_mut()[..LEN].iter_mut().enumerate() {
+        zeros[i] = f64::from(elements[i].equals(F::ZERO));
+        *x = Base(elements[i].0 + zeros[i]);
     }
+    dispatch!(S => kernel!(S, invert_columns::<<S as Simd>::Floats, LEN>(rows)));
+    from_fn(|i| Base(rows.as_flattened()[i].0 - zeros[i]))
+}
 
-    let mut inverses = [F::ONE; CHAINS];
-    for bit in 0..Q.ilog2() + 1 {
-        for (inverse, square) in inverses.iter_mut().zip(&mut products) {
-            if (Q - 2) >> bit & 1 == 1 {
-                *inverse = *inverse * *square;
-            }
-            *square = *square * *square;
+/// Inverts at most `LEN` rows with no zero, by one exponentiation for each column.
+#[inline(always)]
+fn invert_columns<V: Floats, const LEN: usize>(rows: &mut [[F; MAX_SLOTS]]) {
+    let (one, vectors) = (Base::<V>::splat(F::ONE), MAX_SLOTS / V::SLOTS);
+    let (mut products, mut before) = ([one; MAX_SLOTS], [[F::ONE; MAX_SLOTS]; LEN]);
+    for (row, before) in rows.iter().zip(&mut before) {
+        for v in 0..vectors {
+            products[v].store(&mut before[v * V::SLOTS..]);
+            products[v] = products[v] * Base::load(&row[v * V::SLOTS..]);
         }
     }
 
-    for i in (0..LEN).rev() {
-        let inverse = &mut inverses[i % CHAINS];
-        before[i] = Base((before[i] * *inverse).0 - zeros[i]);
-        *inverse = *inverse * Base(elements[i].0 + zeros[i]);
+    let mut inverses = [one; MAX_SLOTS];
+    for bit in 0..Q.ilog2() + 1 {
+        for v in 0..vectors {
+            if (Q - 2) >> bit & 1 == 1 {
+                inverses[v] = inverses[v] * products[v];
+            }
+            products[v] = products[v] * products[v];
+        }
     }
-    before
+
+    for (row, before) in rows.iter_mut().zip(&before).rev() {
+        for v in 0..vectors {
+            let (at, x) = (v * V::SLOTS, Base::load(&row[v * V::SLOTS..]));
+            (inverses[v] * Base::load(&before[at..])).store(&mut row[at..]);
+            inverses[v] = inverses[v] * x;
+        }
+    }
 }

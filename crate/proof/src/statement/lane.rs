@@ -14,7 +14,8 @@ use core::ops::Range;
 use super::family::Family;
 use super::poseidon::{POSEIDON, ROUNDS, WIDTH};
 use crate::argument::{Gates, Layout, Operands, Wires};
-use crate::field::{Cell, F};
+use crate::field::simd::Floats;
+use crate::field::{Base, Cell, F, correlate};
 
 /// Coefficients of `z`, and of `w`, in a lane.
 pub const COEFFICIENTS: usize = 16;
@@ -122,6 +123,10 @@ impl Layout for Lane {
         self.cell_count() + SBOXES + DERIVED_WIRES
     }
 
+    fn double_gate_count(self) -> usize {
+        SBOXES
+    }
+
     fn gate_count(self) -> usize {
         SBOXES + COEFFICIENTS * (DIGITS.len() + 1) + STORED_POWERS.len() - 1 + self.bits
     }
@@ -131,14 +136,20 @@ impl Layout for Lane {
     }
 
     #[inline(always)]
-    fn derive<T: Cell>(self, cells: &[T], derived: &mut [T]) {
-        let poseidon = &*POSEIDON;
+    fn derive<V: Floats>(self, cells: &[Base<V>], derived: &mut [Base<V>]) {
+        /// Rows of the MDS matrix whose sums fit in registers.
+        const ROWS: usize = 7;
+        let (poseidon, one) = (&*POSEIDON, Base::splat(F::ONE));
+        let mut reciprocals = [one; 2 * WIDTH];
+        for (spread, &reciprocal) in reciprocals.iter_mut().zip(&poseidon.reciprocals) {
+            *spread = Base::splat(reciprocal);
+        }
         let (states, numbers) = derived.split_at_mut(SBOXES + WIDTH);
         states[..WIDTH].copy_from_slice(&cells[cell::INPUT..cell::SBOX]);
         let outputs = cells[cell::SBOX..cell::DIGIT].chunks_exact(WIDTH);
         for (state, outputs) in states[WIDTH..].chunks_exact_mut(WIDTH).zip(outputs) {
-            for (i, x) in state.iter_mut().enumerate() {
-                *x = T::dot(&poseidon.reciprocals[i..][..WIDTH], outputs);
+            for (part, rows) in state.as_chunks_mut::<ROWS>().0.iter_mut().enumerate() {
+                *rows = correlate(&reciprocals[ROWS * part..], outputs);
             }
         }
         for (x, &constant) in states.iter_mut().zip(poseidon.constants.as_flattened()) {
@@ -147,31 +158,34 @@ impl Layout for Lane {
 
         for (i, number) in numbers.iter_mut().enumerate() {
             let digits = &cells[cell::DIGIT + i / NUMBERS.len() * DIGITS.len()..];
-            *number = T::dot(&[F::ONE; DIGITS.len()], &digits[NUMBERS[i % NUMBERS.len()].clone()]);
+            [*number] =
+                correlate(&[one; DIGITS.len()], &digits[NUMBERS[i % NUMBERS.len()].clone()]);
         }
     }
 
     #[inline(always)]
-    fn evaluate_gates<T: Cell>(self, lane: &impl Operands<T>, gates: &mut impl Gates<T>) {
+    fn evaluate_double_gates<T: Cell>(self, lane: &impl Operands<T>, gates: &mut impl Gates<T>) {
         // Unless both are zero, x and y must be each other's inverse.
         for i in 0..SBOXES {
             let (x, y) = (lane.get(self.cell_count() + i), lane.get(cell::SBOX + i));
             gates.double_gate(x, y, (x * y).plus(-F::ONE));
         }
+    }
 
+    #[inline(always)]
+    fn evaluate_gates<T: Cell>(self, lane: &impl Operands<T>, gates: &mut impl Gates<T>) {
         let numbers = self.cell_count() + SBOXES + WIDTH;
         for n in 0..COEFFICIENTS {
             let digits = cell::DIGIT + n * DIGITS.len();
             // `d·(d − a − b)` is zero at the outer two values, and `−a·b` at the inner two.
             for (i, &(a, b)) in DIGITS.iter().enumerate() {
                 let (d, a, b) = (lane.get(digits + i), F::small(a), F::small(b));
-                let outer = d * d.plus(-(a + b));
-                gates.gate(outer * outer.plus(a * b));
+                gates.gate(d.times_plus(-(a + b)).times_plus(a * b));
             }
             // Where the high part is not zero, the low part's top digit is 0 or 65536.
             let (top, high) =
                 (lane.get(digits + LOW_TOP), lane.get(numbers + NUMBERS.len() * n + 2));
-            gates.gate(top * top.plus(-F::small(DIGITS[LOW_TOP].1)) * high);
+            gates.gate(top.times_plus(-F::small(DIGITS[LOW_TOP].1)) * high);
         }
 
         for i in 1..STORED_POWERS.len() {
@@ -180,8 +194,7 @@ impl Layout for Lane {
         }
 
         for i in 0..self.bits {
-            let bit = lane.get(cell::BIT + i);
-            gates.gate(bit * bit.plus(-F::ONE));
+            gates.gate(lane.get(cell::BIT + i).times_plus(-F::ONE));
         }
     }
 

@@ -9,7 +9,7 @@ use zkdilithium_proof::internals::argument::transcript::{Stream, Transcript};
 use zkdilithium_proof::internals::argument::tree::climb;
 use zkdilithium_proof::internals::argument::{LANES, Rejection};
 use zkdilithium_proof::internals::field::simd::Baseline;
-use zkdilithium_proof::internals::field::{Cell, E, Ext, F, Sum, combine, invert_all};
+use zkdilithium_proof::internals::field::{Cell, E, Ext, F, Sum, combine, correlate, invert_all};
 use zkdilithium_proof::internals::statement::poseidon;
 
 use crate::checker::{Gadgets, HONEST};
@@ -65,6 +65,7 @@ fn the_extension_is_a_field() {
         assert_eq!((multiply(a, &a.inverse()), a.times_x()), (E::ONE, multiply(a, &x)));
         for b in &elements {
             assert_eq!(a.times(b), multiply(a, b));
+            assert_eq!(a.times_plus(b.0[0]), multiply(a, &a.plus(b.0[0])));
             assert_eq!(Cell::fold(a, &-*a, b), *a - multiply(&(*a + *a), b));
         }
     }
@@ -78,8 +79,7 @@ fn the_longest_sums_of_the_largest_products_are_exact() {
         let (wide_a, wide_b) = (Ext([a; 7]), Ext([b; 7]));
         let both = multiply(&wide_b, &(E::embed(a) + E::embed(a).times_x()));
         let wide_both = multiply(&multiply(&wide_a, &wide_b), &(wide_a + wide_a.times_x()));
-        assert_eq!(F::dot(&[a; 640], &[b; 640]), a * b * F::new(640));
-        assert_eq!(E::dot(&[a; 640], &[wide_b; 640]), wide_b * (a * F::new(640)));
+        assert_eq!(correlate(&[a; 641], &[b; 640]), [a * b * F::new(640); 2]);
 
         let mut sums = [Sum::zero(); 4];
         for count in 1..=3000 {
@@ -94,6 +94,33 @@ fn the_longest_sums_of_the_largest_products_are_exact() {
             let sum = combine(std::iter::repeat_n((&[a; 5], b), count));
             assert_eq!(sum, [a * b * F::new(count as u32); 5]);
         }
+    }
+}
+
+/// At −2 and at 3, the line through the two extremes is five times as large as either.
+#[test]
+fn operands_that_are_not_reduced_give_exact_results() {
+    let [low, weight] = [HALF - 1, 1 - HALF].map(|x| Ext([F::signed(x); 7]));
+    for (at, shift) in (-2..=3).flat_map(|at| [(at, HALF - 1), (at, 1 - HALF)]) {
+        let (at, shift) = (F::small(at), F::signed(shift));
+        let (loose, exact) = (E::extrapolate(&low, &-low, at), low - (low + low) * at);
+        assert_eq!(E::between(&low, &-low, at), exact);
+        assert_eq!(loose * loose, multiply(&exact, &exact));
+        assert_eq!(loose.times_plus(shift), multiply(&exact, &exact.plus(shift)));
+        let (x, y) = (loose.0[0], exact.0[0]);
+        assert_eq!(x.times_plus(shift), y * (y + shift));
+
+        let mut sums = [Sum::zero(); 4];
+        for _ in 0..999 {
+            x.add_to(&mut sums[0], &weight);
+            loose.add_to(&mut sums[1], &weight);
+            x.add_both_to(x, x, &mut sums[2], &weight);
+            loose.add_both_to(loose, loose, &mut sums[3], &weight);
+        }
+        let both = |x: E| multiply(&x, &(x + x.times_x()));
+        let each = [E::embed(y), exact, both(E::embed(y)), both(exact)];
+        let expected = each.map(|term| multiply(&term, &weight) * F::new(999));
+        assert_eq!(sums.map(|sum| sum.total()), expected);
     }
 }
 
@@ -143,9 +170,12 @@ fn the_commitment_is_a_tree_over_plain_evaluations() {
     };
     for polynomials in [random, extreme] {
         let tree = polynomials.commit::<Baseline>();
-        for position in [0, 1, 63, 64, 1023, 1024, 21_845, 32_767] {
+        let positions = [0, 1, 63, 64, 1023, 1024, 21_845, 32_767];
+        for (position, opened) in
+            positions.into_iter().zip(polynomials.open::<Baseline>(&positions))
+        {
             let leaf = evaluate_leaf(&polynomials, position);
-            let opened = polynomials.open(position).map(|x| x.value().to_le_bytes());
+            let opened = opened.map(|x| x.value().to_le_bytes());
             assert!(opened.iter().zip(leaf.chunks(4)).all(|(a, b)| a[..3] == b[..3]));
 
             let hash: Digest =

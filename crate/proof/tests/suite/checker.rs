@@ -135,6 +135,7 @@ pub fn evaluate(layout: Lane, cells: &[F]) -> Evaluated {
     let mut derived = vec![F::ZERO; layout.operand_count() - cells.len()];
     layout.derive(cells, &mut derived);
     let (operands, mut evaluated) = (Plain([cells, &derived].concat()), Evaluated::default());
+    layout.evaluate_double_gates(&operands, &mut evaluated);
     layout.evaluate_gates(&operands, &mut evaluated);
     layout.evaluate_wires(&operands, &mut evaluated);
     evaluated

@@ -46,6 +46,9 @@ pub const GAIN: u32 = 112;
 /// A public multiplier, in the form that one instruction set's [`Simd::scale`] takes.
 pub type Factor = [i32; 3];
 
+/// Adding this rounds a number below 2⁵¹ to an integer, and leaves that in the low bits.
+pub(super) const ROUNDER: f64 = (3u64 << 51) as f64;
+
 /// The most floats in a vector.
 pub const MAX_SLOTS: usize = 4;
 
@@ -68,6 +71,24 @@ pub trait Floats: Copy {
     fn mul(self, other: Self) -> Self;
     /// `self·factor + addend`, rounded once or twice.
     fn mul_add(self, factor: Self, addend: Self) -> Self;
+
+    /// An integer nearest to `self·factor`, which is below 2⁵¹. The product may be rounded first.
+    #[inline(always)]
+    fn round_product(self, factor: Self) -> Self {
+        self.mul_add(factor, Self::splat(ROUNDER)).sub(Self::splat(ROUNDER))
+    }
+
+    /// `*from`. With [`Floats::write`], it fixes the order of a product's steps where that pays.
+    #[inline(always)]
+    fn read(from: &Self) -> Self {
+        *from
+    }
+
+    /// `*to = self`.
+    #[inline(always)]
+    fn write(self, to: &mut Self) {
+        *to = self;
+    }
 }
 
 /// An instruction set. No operation branches on, or indexes by, a value in a vector.
@@ -167,20 +188,28 @@ macro_rules! kernel {
 }
 pub(crate) use kernel;
 
-/// A vector of words, from memory.
-#[inline(always)]
-pub fn load_words<S: Simd>(words: &[u32; WIDTH]) -> S::Words {
-    const { assert!(size_of::<S::Words>() == size_of::<[u32; WIDTH]>()) };
-    // SAFETY: the sizes are the same, and any words are a valid vector.
-    unsafe { words.as_ptr().cast::<S::Words>().read_unaligned() }
-}
+/// A vector of words in memory. It is aligned, so that it never straddles two cache lines.
+#[derive(Clone, Copy)]
+#[cfg_attr(target_arch = "x86_64", repr(align(32)))]
+#[cfg_attr(not(target_arch = "x86_64"), repr(align(16)))]
+pub struct Stored(pub [u32; WIDTH]);
 
-/// The reverse of [`load_words`].
-#[inline(always)]
-pub fn store_words<S: Simd>(vector: S::Words, words: &mut [u32; WIDTH]) {
-    const { assert!(size_of::<S::Words>() == size_of::<[u32; WIDTH]>()) };
-    // SAFETY: the sizes are the same, and a vector has no padding.
-    unsafe { words.as_mut_ptr().cast::<S::Words>().write_unaligned(vector) }
+impl Stored {
+    /// The vector.
+    #[inline(always)]
+    pub fn load<S: Simd>(&self) -> S::Words {
+        const { assert!(size_of::<S::Words>() == size_of::<Self>()) };
+        // SAFETY: the sizes are the same, and any words are a valid vector.
+        unsafe { core::mem::transmute_copy(self) }
+    }
+
+    /// The reverse of [`Stored::load`].
+    #[inline(always)]
+    pub fn store<S: Simd>(&mut self, vector: S::Words) {
+        const { assert!(size_of::<S::Words>() == size_of::<Self>()) };
+        // SAFETY: the sizes are the same, and a vector has no padding.
+        *self = unsafe { core::mem::transmute_copy(&vector) };
+    }
 }
 
 /// The name of the instruction set in use.

@@ -79,4 +79,23 @@ impl Floats for Pair {
     fn mul_add(self, factor: Self, addend: Self) -> Self {
         self.mul(factor).add(addend)
     }
+
+    #[inline(always)]
+    fn round_product(self, factor: Self) -> Self {
+        Self(f64x2_nearest(self.mul(factor).0))
+    }
+
+    // V8 keeps loads and stores in order, but puts off arithmetic until a store needs it. Without
+    // these it would interleave all the products of a gate, and mostly spill registers.
+    #[inline(always)]
+    fn read(from: &Self) -> Self {
+        // SAFETY: a reference is valid for reads.
+        unsafe { core::ptr::read_volatile(from) }
+    }
+
+    #[inline(always)]
+    fn write(self, to: &mut Self) {
+        // SAFETY: a mutable reference is valid for writes.
+        unsafe { core::ptr::write_volatile(to, self) }
+    }
 }
