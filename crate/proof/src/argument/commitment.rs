@@ -45,23 +45,26 @@ impl Polynomials {
         let mut rows = Wiped::filled(BLANK, RUN);
         let mut leaves = Wiped::filled([0; size_of::<Leaf>()], BLOCK);
         Tree::build(|digests| {
+            // Each step is a kernel of its own, so that a wasm engine can optimise it between calls.
             kernel!(S, {
                 for (i, words) in coefficients.iter_mut().enumerate() {
                     *words = to_words(&self.rows[i], &self.blind[i], compensation);
                 }
-                for (block, digests) in digests.chunks_exact_mut(BLOCK).enumerate() {
-                    let (run, start) = (block * BLOCK / RUN, block * BLOCK % RUN);
-                    if start == 0 {
-                        transform::start_run::<S>(twiddles, &coefficients, run, &mut rows);
-                    }
-                    let values = &mut rows[start..][..BLOCK];
-                    transform::finish_block::<S>(twiddles, block, values);
+            });
+            for (block, digests) in digests.chunks_exact_mut(BLOCK).enumerate() {
+                let (run, start) = (block * BLOCK / RUN, block * BLOCK % RUN);
+                if start == 0 {
+                    transform::start_run::<S>(twiddles, &coefficients, run, &mut rows);
+                }
+                let values = &mut rows[start..][..BLOCK];
+                transform::finish_block::<S>(twiddles, block, values);
+                kernel!(S, {
                     for (values, leaf) in values.iter().zip(leaves.iter_mut()) {
                         write_leaf(values, leaf);
                     }
-                    hash_each(LEAF_KEY, &leaves, digests);
-                }
-            });
+                });
+                hash_each(LEAF_KEY, &leaves, digests);
+            }
         })
     }
 

@@ -10,7 +10,7 @@
 use std::sync::OnceLock;
 
 use super::parameters::{DOMAIN, DOMAIN_BITS};
-use crate::field::simd::{Factor, GAIN, Portable, SCALED, Simd, Stored, WIDTH};
+use crate::field::simd::{Factor, GAIN, Portable, SCALED, Simd, Stored, WIDTH, kernel};
 use crate::field::{F, Q};
 
 /// Polynomials that are evaluated together.
@@ -58,7 +58,6 @@ pub fn twiddles<S: Simd>() -> &'static [Factor] {
 }
 
 /// Starts the run numbered `run`: its rows become remainders for its blocks of [`BLOCK`].
-#[inline(always)]
 pub fn start_run<S: Simd>(
     twiddles: &[Factor],
     coefficients: &[Words],
@@ -66,39 +65,41 @@ pub fn start_run<S: Simd>(
     rows: &mut [Words],
 ) {
     const QUARTER: usize = RUN / 4 * COLUMNS / WIDTH;
-    let wrap = spread::<S>(&S::factor(locate(run * RUN).pow(RUN as u32).value()));
-    let factors = spread_layers::<S>(twiddles, run);
+    let wrap = S::factor(locate(run * RUN).pow(RUN as u32).value());
     let (low, high) = coefficients.as_flattened().split_at(4 * QUARTER);
     let vectors = &mut rows.as_flattened_mut()[..4 * QUARTER];
     // The first remainder goes straight into the first two layers, which saves a pass over memory.
-    for i in 0..QUARTER {
-        let mut quarters = [S::splat(0); 4];
-        for k in 0..4 {
-            quarters[k] = low[QUARTER * k + i].load::<S>();
-            if let Some(high) = high.get(QUARTER * k + i) {
-                quarters[k] = S::add(quarters[k], S::scale(high.load::<S>(), &wrap));
+    kernel!(S, {
+        let (wrap, factors) = (spread::<S>(&wrap), spread_layers::<S>(twiddles, run));
+        for i in 0..QUARTER {
+            let mut quarters = [S::splat(0); 4];
+            for k in 0..4 {
+                quarters[k] = low[QUARTER * k + i].load::<S>();
+                if let Some(high) = high.get(QUARTER * k + i) {
+                    quarters[k] = S::add(quarters[k], S::scale(high.load::<S>(), &wrap));
+                }
+            }
+            let quarters = split_in_four::<S>(quarters, &factors);
+            for k in 0..4 {
+                vectors[QUARTER * k + i].store::<S>(quarters[k]);
             }
         }
-        let quarters = split_in_four::<S>(quarters, &factors);
-        for k in 0..4 {
-            vectors[QUARTER * k + i].store::<S>(quarters[k]);
-        }
-    }
+    });
     split_down::<S>(twiddles, rows, RUN / 4, 4 * run, BLOCK);
 }
 
 /// Turns the remainders for the block numbered `block` into its values, in `0..q`.
-#[inline(always)]
 pub fn finish_block<S: Simd>(twiddles: &[Factor], block: usize, rows: &mut [Words]) {
     split_down::<S>(twiddles, rows, rows.len(), block, 1);
-    for words in rows.as_flattened_mut() {
-        words.store::<S>(S::lift(S::shrink(words.load::<S>())));
-    }
+    kernel!(S, {
+        for words in rows.as_flattened_mut() {
+            words.store::<S>(S::lift(S::shrink(words.load::<S>())));
+        }
+    });
 }
 
 /// Splits blocks of `len` rows in four, again and again, until their parts have `last` rows.
 /// The blocks are numbered from `first`.
-#[inline(always)]
 fn split_down<S: Simd>(
     twiddles: &[Factor],
     rows: &mut [Words],
@@ -106,23 +107,25 @@ fn split_down<S: Simd>(
     mut first: usize,
     last: usize,
 ) {
-    while len > last {
-        for (block, rows) in (first..).zip(rows.chunks_exact_mut(len)) {
-            let factors = spread_layers::<S>(twiddles, block);
-            let (vectors, quarter) = (rows.as_flattened_mut(), len / 4 * COLUMNS / WIDTH);
-            let (front, back) = vectors.split_at_mut(2 * quarter);
-            let ((a, b), (c, d)) = (front.split_at_mut(quarter), back.split_at_mut(quarter));
-            for (((a, b), c), d) in a.iter_mut().zip(b).zip(c).zip(d) {
-                let quarters = [a.load::<S>(), b.load::<S>(), c.load::<S>(), d.load::<S>()];
-                let quarters = split_in_four::<S>(quarters, &factors);
-                a.store::<S>(quarters[0]);
-                b.store::<S>(quarters[1]);
-                c.store::<S>(quarters[2]);
-                d.store::<S>(quarters[3]);
+    kernel!(S, {
+        while len > last {
+            for (block, rows) in (first..).zip(rows.chunks_exact_mut(len)) {
+                let factors = spread_layers::<S>(twiddles, block);
+                let (vectors, quarter) = (rows.as_flattened_mut(), len / 4 * COLUMNS / WIDTH);
+                let (front, back) = vectors.split_at_mut(2 * quarter);
+                let ((a, b), (c, d)) = (front.split_at_mut(quarter), back.split_at_mut(quarter));
+                for (((a, b), c), d) in a.iter_mut().zip(b).zip(c).zip(d) {
+                    let quarters = [a.load::<S>(), b.load::<S>(), c.load::<S>(), d.load::<S>()];
+                    let quarters = split_in_four::<S>(quarters, &factors);
+                    a.store::<S>(quarters[0]);
+                    b.store::<S>(quarters[1]);
+                    c.store::<S>(quarters[2]);
+                    d.store::<S>(quarters[3]);
+                }
             }
+            (len, first) = (len / 4, 4 * first);
         }
-        (len, first) = (len / 4, 4 * first);
-    }
+    });
 }
 
 /// Two layers of butterflies, on a vector from each quarter of a block.

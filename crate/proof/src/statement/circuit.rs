@@ -51,6 +51,7 @@ impl Filler<'_> {
         self.cells[index][lane]
     }
 
+    #[inline(never)]
     fn evaluate(&self, term: &Term) -> F {
         let parts = term.wires.iter();
         parts.fold(term.constant, |sum, &(Wire(index), factor)| sum + factor * self.values[index])
@@ -116,11 +117,16 @@ impl<const WIRES: usize> Pool<WIRES> {
         let (number, lane) = (self.count, self.count % LANES);
         self.count += 1;
         if lane == 0 {
-            self.rows.push(*all);
-            *all += WIRES * LANES;
-            mode.grow(*all);
+            self.add_row(all, mode);
         }
         (number, from_fn(|i| Wire(self.rows[number / LANES] + WIRES * lane + i)))
+    }
+
+    #[cold]
+    fn add_row(&mut self, all: &mut usize, mode: &mut Mode) {
+        self.rows.push(*all);
+        *all += WIRES * LANES;
+        mode.grow(*all);
     }
 
     /// Where each of the pool's wires is.

@@ -13,6 +13,7 @@ use crate::statement::poseidon::{RATE, WIDTH};
 use crate::statement::term::Term;
 
 /// `w1` has its four polynomials one after the other. The hash takes them interleaved.
+#[inline(never)]
 pub fn hash_challenge(circuit: &mut Circuit, mu: &[Term; RATE], w1: &[Term], c_tilde: &[Term]) {
     let interleaved = (0..RANK * N).map(|i| &w1[i % RANK * N + i / RANK]);
     let input: Vec<&Term> = mu.iter().chain(interleaved).collect();

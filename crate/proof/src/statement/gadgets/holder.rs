@@ -32,6 +32,7 @@ pub fn lay_out(k: &Place, place: &Place, domain: F) -> State {
 }
 
 /// Proves the tag, and returns `holder`.
+#[inline(never)]
 pub fn derive_holder_and_tag(
     circuit: &mut Circuit,
     statement: &Statement,

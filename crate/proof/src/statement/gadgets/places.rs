@@ -13,6 +13,7 @@ use crate::statement::poseidon::{RATE, WIDTH};
 use crate::statement::term::Term;
 
 /// Returns μ.
+#[inline(never)]
 pub fn absorb_places(
     circuit: &mut Circuit,
     statement: &Statement,
@@ -44,6 +45,7 @@ pub fn absorb_places(
     from_fn(|i| state[i].clone())
 }
 
+#[inline(never)]
 fn constrain(circuit: &mut Circuit, place: &[Term; PLACE_LEN], constraint: &Constraint) {
     let value = place.each_ref().map(|term| circuit.value(term));
     let expected = match constraint {

@@ -28,6 +28,7 @@ pub fn derive_handle(holder: &[F]) -> u64 {
 }
 
 /// Proves that the handle of `holder` is not in the list.
+#[inline(never)]
 pub fn exclude(circuit: &mut Circuit, holder: &[Term; PLACE_LEN], list: Handles) {
     assert!(list.is_well_formed(), "any other list has gaps that hold its own entries");
     let handle: Number = from_fn(|i| take_limb(circuit, &holder[i]));

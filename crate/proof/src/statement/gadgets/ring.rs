@@ -28,6 +28,7 @@ pub const LOW_OFFSET: i32 = 65_535;
 pub const LOW_BITS: u32 = 17;
 
 /// Returns `w1`, one polynomial after the other.
+#[inline(never)]
 pub fn multiply(circuit: &mut Circuit, key: &Key, z: &[[F; N]; RANK], c: Vec<Term>) -> Vec<Term> {
     let mut w = [[F::ZERO; RANK]; N];
     if circuit.is_filling() {

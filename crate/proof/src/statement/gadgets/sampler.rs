@@ -31,6 +31,7 @@ const DOMAIN: F = F::small(2);
 pub type Samples = [Term; DRAWS + 1];
 
 /// Returns c̃, which is tied to nothing else yet, and the coefficients of `c`.
+#[inline(never)]
 pub fn sample_in_ball(circuit: &mut Circuit, c_tilde: &Place) -> ([Term; PLACE_LEN], Vec<Term>) {
     let mut start = [F::ZERO; WIDTH];
     start[0] = DOMAIN;
@@ -53,6 +54,7 @@ pub fn sample_in_ball(circuit: &mut Circuit, c_tilde: &Place) -> ([Term; PLACE_L
 }
 
 /// The coefficients of `c`, from the outputs of the five permutations.
+#[inline(never)]
 pub fn place_signs(circuit: &mut Circuit, samples: &[Samples; STEPS / DRAWS]) -> Vec<Term> {
     let (mut signs, mut positions) = (Vec::with_capacity(STEPS), Vec::with_capacity(STEPS));
     for samples in samples {
@@ -90,6 +92,7 @@ fn divide(value: u32, divisor: u32) -> u32 {
 ///
 /// That bound keeps the sum below q, so the division is the true one. The samples that have no such
 /// quotient are exactly those on which the sampler fails.
+#[inline(never)]
 fn tie_quotient(circuit: &mut Circuit, sample: &Term, divisor: u32, remainder: &Term) {
     let quotient = divide((circuit.value(sample) - circuit.value(remainder)).value(), divisor);
     let quotient = circuit.number(quotient, Q / divisor - 1);
@@ -100,6 +103,7 @@ fn tie_quotient(circuit: &mut Circuit, sample: &Term, divisor: u32, remainder: &
 ///
 /// With `gap = position − r`, the new position is `p − gap·free`, for a `free` that the prover
 /// chooses. That is `p` if the gap is zero. Otherwise `gap·(new − old) = 0` makes it the old one.
+#[inline(never)]
 fn move_signs(circuit: &mut Circuit, positions: &mut [Term], r: &Term, p: u32) {
     let (r_value, p) = (circuit.value(r), F::new(p));
     let old: [F; STEPS] = from_fn(|i| positions.get(i).map_or(F::ZERO, |at| circuit.value(at)));
@@ -116,6 +120,7 @@ fn move_signs(circuit: &mut Circuit, positions: &mut [Term], r: &Term, p: u32) {
 }
 
 /// The coefficients whose signed positions are these 40 numbers.
+#[inline(never)]
 fn select(circuit: &mut Circuit, signed: &[Term]) -> Vec<Term> {
     let values: [F; STEPS] = from_fn(|i| circuit.value(&signed[i]));
     let powers: [[Wire; POWERS]; STEPS] = values.map(|x| circuit.powers(x));
