@@ -1,4 +1,4 @@
-//! One suite for every back end. It runs natively, under emulation, and inside each wasm build.
+//! One suite for every back end. It runs natively, under emulation, and inside wasm.
 
 /// Makes a test of each function named, which calls it with each back end and kernel in turn.
 macro_rules! on_each_backend {

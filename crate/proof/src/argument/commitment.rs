@@ -77,12 +77,12 @@ impl Polynomials {
     }
 
     /// The lanes' values at each position.
-    pub fn open<S: Simd>(&self, positions: &[usize]) -> Vec<Row> {
+    pub fn open<S: Simd>(&self, positions: &[usize]) -> Wiped<Row> {
         /// As many sums as fit in registers.
         const PART: usize = 16;
         // The rows of one step serve every position while they are in the fastest cache.
         let powers: Vec<Steps> = positions.iter().map(|&p| list_powers(p)).collect();
-        let mut opened = vec![[F::ZERO; LANES]; positions.len()];
+        let mut opened = Wiped::filled([F::ZERO; LANES], positions.len());
         kernel!(S, {
             for rows in self.rows.chunks(STEP).rev() {
                 for (values, powers) in opened.iter_mut().zip(&powers) {

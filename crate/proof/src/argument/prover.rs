@@ -51,7 +51,7 @@ fn prove_on<S: Simd>(
     proof.work(QUERY_WORK);
 
     let positions = proof.transcript.challenges().draw_positions(lengths.queries);
-    proof.write(polynomials.open::<S>(&positions).into_iter().flatten());
+    proof.write(polynomials.open::<S>(&positions).as_flattened().iter().copied());
     proof.bytes.extend(tree.collect_siblings(&positions).into_iter().flat_map(declassify));
     proof.bytes
 }

@@ -130,6 +130,7 @@ fn sum_pairs<S: Simd, T: Cell<Slots = S::Floats>>(
             let at: [F; MAX_SLOTS] = from_fn(|slot| F::small(SAMPLES[sample(slot)]));
             let line = Line { ends, at: kernel!(S, Base::load(&at)) };
             let gates = batch.sum_gates::<S, T>(&line);
+            // The last sample of `D` and `W` is not needed, and is found only beside another.
             let cubic = (first + 1 < SAMPLES.len()).then(|| {
                 (batch.sum_double_gates::<S, T>(&line), batch.sum_wires::<S, T>(&line, weights))
             });
@@ -151,7 +152,8 @@ fn sum_pairs<S: Simd, T: Cell<Slots = S::Floats>>(
 fn interpolate<const LEN: usize>(mut differences: [E; LEN], at: &E) -> E {
     static INVERSES: LazyLock<[F; ROUND_DEGREE]> =
         LazyLock::new(|| from_fn(|i| F::new(i as u32 + 1).inverse()));
-    for (order, &inverse) in (1..LEN).zip(&*INVERSES) {
+    for order in 1..LEN {
+        let inverse = INVERSES[order - 1];
         for i in (order..LEN).rev() {
             differences[i] = (differences[i] - differences[i - 1]) * inverse;
         }

@@ -1,7 +1,7 @@
 //! What the sumcheck does with elements, written once for Z_q and for its extension.
 //!
 //! Each operation reduces once, at its end. Sizes before that are counted in products of two reduced
-//! values, of which [`MAX_PRODUCTS`] fit. Only [`Cell::extrapolate`] leaves its result unreduced.
+//! values, of which [`MAX_PRODUCTS`] fit. Unreduced values come from [`Cell::extrapolate`].
 
 use core::ops::{Add, Mul, Sub};
 
@@ -26,7 +26,7 @@ pub trait Cell: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Se
     /// A constant.
     fn constant(x: F) -> Self;
 
-    /// `self + x`.
+    /// `self + x`. It is reduced only if `self` is.
     fn plus(self, x: F) -> Self;
 
     /// `self·(self + x)`, which costs no more than a square.
@@ -109,6 +109,7 @@ impl<V: Floats> Cell for Base<V> {
 
     #[inline(always)]
     fn extrapolate(low: &Self, high: &Self, at: Self) -> Self {
+        debug_assert!(at.0.to_array().iter().all(|at| (1.0 - at).abs() + at.abs() <= SLACK as f64));
         Self(high.0.sub(low.0).mul_add(at.0, low.0))
     }
 

@@ -139,6 +139,7 @@ impl Layout for Lane {
     fn derive<V: Floats>(self, cells: &[Base<V>], derived: &mut [Base<V>]) {
         /// Rows of the MDS matrix whose sums fit in registers.
         const ROWS: usize = 7;
+        const { assert!(WIDTH.is_multiple_of(ROWS)) };
         let (poseidon, one) = (&*POSEIDON, Base::splat(F::ONE));
         let mut reciprocals = [one; 2 * WIDTH];
         for (spread, &reciprocal) in reciprocals.iter_mut().zip(&poseidon.reciprocals) {

@@ -172,7 +172,7 @@ fn the_commitment_is_a_tree_over_plain_evaluations() {
         let tree = polynomials.commit::<Baseline>();
         let positions = [0, 1, 63, 64, 1023, 1024, 21_845, 32_767];
         for (position, opened) in
-            positions.into_iter().zip(polynomials.open::<Baseline>(&positions))
+            positions.into_iter().zip(&*polynomials.open::<Baseline>(&positions))
         {
             let leaf = evaluate_leaf(&polynomials, position);
             let opened = opened.map(|x| x.value().to_le_bytes());

@@ -100,7 +100,7 @@ fn judge(cheat: Cheat, is_true: bool) -> Result<(), Rejection> {
     cheater.work(ROUNDS, QUERY_WORK);
 
     let positions = cheater.transcript.challenges().draw_positions(queries);
-    let opened = polynomials.open::<Baseline>(&positions).into_iter().flatten();
+    let opened = polynomials.open::<Baseline>(&positions).concat().into_iter();
     codec::pack(opened, &mut cheater.proof);
     cheater.proof.extend(tree.collect_siblings(&positions).as_flattened());
     gadgets.verify(&cheater.proof)
