@@ -22,8 +22,8 @@ const USES_KECCAK = {
   vectors: ['context', 'keys'],
 };
 
-/** Too slow to emulate. The addon runs the vectors of `sign`, and the other two only repeat a call. */
-const NOT_EMULATED = [THOROUGH, 'scheme::test::sign', 'accumulated::', 'messages_in_pieces'];
+/** Too slow to emulate. The addon runs the vectors of `sign`, without the SHA3 extension. */
+const NOT_EMULATED = [THOROUGH, 'scheme::test::sign', 'accumulated::'];
 
 function buildAddon(...args: string[]): void {
   run(process.execPath, ['--import=tsx', 'scripts/build-native.ts', ...args]);

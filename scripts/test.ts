@@ -52,13 +52,14 @@ const SUITES = {
   /** The same with debug assertions, which check every bound, and with overflow checks. */
   assertions: (): Command[] => [optimised('test', [...ASSERTIONS, '--test=*'])],
   /**
-   * The signer's tests on the vectors that no native build has: SIMD128 with assertions, and relaxed
-   * SIMD. `--long` adds the other builds, whose committed wasm Vitest tests anyway.
+   * The signer's tests on the vectors that no native build has. On SIMD128, assertions leave out the
+   * thorough tests, so those run apart. `--long` adds the scalar build.
    */
   wasm(): Command[] {
     needWasmBindgen();
-    const plain: WasmBuild[] = values.long ? WASM_BUILDS : ['relaxed-simd'];
-    const builds = plain.map((build) => inWasm(build, '--', ...ignoredToo));
+    const builds = values.long
+      ? WASM_BUILDS.map((build) => inWasm(build, '--', ...ignoredToo))
+      : [inWasm('simd128', '--', THOROUGH), inWasm('relaxed-simd')];
     return [...builds, inWasm('simd128', ...ASSERTIONS)];
   },
 };
