@@ -52,14 +52,14 @@ const SUITES = {
   /** The same with debug assertions, which check every bound, and with overflow checks. */
   assertions: (): Command[] => [optimised('test', [...ASSERTIONS, '--test=*'])],
   /**
-   * The signer's tests on the vectors that no native build has. On SIMD128, assertions leave out the
-   * thorough tests, so those run apart. `--long` adds the scalar build.
+   * The signer's tests inside SIMD128 wasm. Assertions leave out the thorough ones, so those run
+   * apart. `--long` adds the other builds, whose committed wasm Vitest tests anyway.
    */
   wasm(): Command[] {
     needWasmBindgen();
     const builds = values.long
       ? WASM_BUILDS.map((build) => inWasm(build, '--', ...ignoredToo))
-      : [inWasm('simd128', '--', THOROUGH), inWasm('relaxed-simd')];
+      : [inWasm('simd128', '--', THOROUGH)];
     return [...builds, inWasm('simd128', ...ASSERTIONS)];
   },
 };
